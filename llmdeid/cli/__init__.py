@@ -1,0 +1,72 @@
+"""The `llmdeid` command. Each verb is the `command` function of the module that bears its name.
+
+A verb imports what it needs inside that function, so that `--help` and the other verbs don't pay for it.
+"""
+
+import importlib
+import os
+import sys
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from llmdeid import __version__
+from llmdeid.errors import LlmdeidError
+
+VERBS: tuple[str, ...] = (
+)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"llmdeid {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Find and remove sensitive health information in clinical text, on your own machines."""
+
+
+def new_app() -> typer.Typer:
+    # Typer's own tracebacks print local variables, and those hold notes.
+    return typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+def guarded(run: Callable[[], object]) -> None:
+    """Run a command, turning any failure into one message and exit status 2."""
+    try:
+        run()
+    except LlmdeidError as error:
+        message = str(error)
+    except BrokenPipeError:
+        # The reader left early, as `head` does. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(2)
+    except OSError as error:
+        message = f"{error.filename or 'Input or output failed'}: {error.strerror or type(error).__name__}."
+    except Exception as error:
+        if os.environ.get("LLMDEID_DEBUG"):
+            raise
+        # A library's message may quote the text it choked on, so only the kind and the place are shown.
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        message = (
+            f"Unexpected {type(error).__name__} at {Path(frame.filename).name}:{frame.lineno}. "
+            "Set LLMDEID_DEBUG=1 for a traceback, which may quote notes."
+        )
+    else:
+        return
+    print(f"Error: {message}", file=sys.stderr)
+    sys.exit(2)
+
+
+def main() -> None:
+    app = new_app()
+    app.callback()(_root)
+    for verb in VERBS:
+        app.command(verb)(importlib.import_module(f"llmdeid.cli.{verb}").command)
+    guarded(app)

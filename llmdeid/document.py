@@ -1,0 +1,70 @@
+"""The values that every part exchanges. No `repr` here shows anything from a note."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A mention. Offsets count code points from 0, end exclusive."""
+
+    start: int
+    end: int
+    label: str
+    value: str | None = field(default=None, repr=False)
+    """The ISO 8601 value of a temporal mention."""
+    source: str | None = None
+    """What found it, such as `rule:numeric-date` or `llm`."""
+    resolved: str | None = field(default=None, repr=False)
+    """The date that a duration points to, as in "two days ago"."""
+    confidence: float | None = None
+
+    def overlaps(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
+
+
+@dataclass(frozen=True, slots=True)
+class Known:
+    """An identifier that the record system already holds."""
+
+    label: str
+    text: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Document:
+    """A note. `date` is its own day in ISO form; `extra` holds every other field or column of its record."""
+
+    text: str
+    id: str = "1"
+    patient_id: str | None = None
+    locale: str | None = None
+    date: str | None = None
+    known: tuple[Known, ...] = ()
+    spans: tuple[Span, ...] = ()
+    extra: Mapping[str, Any] = field(default_factory=dict, hash=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "known", tuple(self.known))
+        object.__setattr__(self, "spans", tuple(self.spans))
+
+    def __repr__(self) -> str:
+        # Ids are often record numbers, so they stay out too.
+        return f"<Document: {len(self.text)} characters, {len(self.spans)} spans>"
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """What a recognizer made of one document: spans in text order that never overlap, and what it counted."""
+
+    spans: tuple[Span, ...] = ()
+    counts: Counter[str] = field(default_factory=Counter)
+    complete: bool = True
+    """False when some of the text was not read. Such a document is never released."""
+
+
+class Recognizer(Protocol):
+    def recognize(self, documents: Sequence[Document]) -> list[Finding]:
+        """One finding per document, in order. The documents carry no spans."""
