@@ -1,7 +1,8 @@
 """De-identify clinical text on your own machines. `__all__` is the public API; submodules are private."""
 
+from llmdeid.corpus import read, write
 from llmdeid.document import Document, Known, Span
 from llmdeid.errors import BadRecord, LlmdeidError
 
 __version__ = "0.1.0"
-__all__ = ["BadRecord", "Document", "Known", "LlmdeidError", "Span"]
+__all__ = ["BadRecord", "Document", "Known", "LlmdeidError", "Span", "read", "write"]
