@@ -3,6 +3,7 @@
 from llmdeid.corpus import read, write
 from llmdeid.document import Document, Known, Span
 from llmdeid.errors import BadRecord, LlmdeidError
+from llmdeid.scoring import score
 
 __version__ = "0.1.0"
-__all__ = ["BadRecord", "Document", "Known", "LlmdeidError", "Span", "read", "write"]
+__all__ = ["BadRecord", "Document", "Known", "LlmdeidError", "Span", "read", "write", "score"]
