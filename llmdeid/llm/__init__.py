@@ -1,0 +1,1 @@
+"""Language models as recognizers: tuned or few-shot, in this process or behind a server."""
