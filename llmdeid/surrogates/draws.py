@@ -1,0 +1,57 @@
+"""Keyed choices for one patient, and the spelling-blind form of text that they are keyed on."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+from llmdeid.surrogates.key import Key
+
+T = TypeVar("T")
+
+DATA = Path(__file__).parent / "data"
+# Apostrophes, accents and invisible characters stay inside a word: O'Brien is one name, however it is encoded.
+_INSIDE = "\u0300-\u036f\u00ad\u200b-\u200d\u2060\ufeff"
+WORD = re.compile(rf"[^\W\d_](?:[^\W\d_]|[{_INSIDE}]|['’‘`ʼ](?=[^\W\d_]{{2}}))*|\d+")
+
+
+@cache
+def word_list(name: str) -> tuple[str, ...]:
+    return tuple((DATA / f"{name}.txt").read_text("utf-8").split())
+
+
+def fold(text: str) -> str:
+    """The letters and digits of `text`, without case or accents."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+
+
+def cased_like(original: str, fake: str) -> str:
+    """`fake` in capitals or in lower case, if `original` is."""
+    if original.isupper():
+        return fake.upper()
+    return fake.lower() if original.islower() else fake
+
+
+@dataclass(frozen=True, slots=True)
+class Draws:
+    """The choices for one patient. `real` holds the note's own names and places, folded, which are never drawn."""
+
+    key: Key
+    patient: str = field(repr=False)
+    real: frozenset[str] = field(default=frozenset(), repr=False)
+
+    def choose(self, options: Sequence[T], *about: str) -> T:
+        return self.key.choose(options, "surrogate", self.patient, *about)
+
+    def fake(self, options: Sequence[str], *about: str) -> str | None:
+        """The option drawn, or the next one that is not real; None if all are."""
+        first = self.choose(range(len(options)), *about)
+        in_turn = (options[(first + step) % len(options)] for step in range(len(options)))
+        return next((option for option in in_turn if fold(option) not in self.real), None)
+
+    def stream(self, length: int, *about: str) -> bytes:
+        return hashlib.shake_256(self.key.digest("surrogate", self.patient, *about)).digest(length)
