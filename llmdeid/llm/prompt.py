@@ -125,20 +125,17 @@ class Dialect:
 def spell_labels(labels: Iterable[str], template: Template, tokenizer: Any, known: Mapping[str, str]) -> dict[str, str]:
     """How a model will write each label. Those in `known` keep their spelling.
 
-    A label such as NOMBRE_SUJETO_ASISTENCIA takes a dozen tokens, more than most of its spans. A short spelling is the
-    longest start of one of its words that is a single token and is not yet in use.
+    A label such as NOMBRE_SUJETO_ASISTENCIA takes a dozen tokens, more than most of its spans. A short spelling is a
+    single token taken from one of its words. It begins unlike the others, as a small model confuses similar tokens.
     """
     spelled = dict(known)
     for label in labels:
         if label in spelled:
             continue
         words = re.findall(r"[^\W_]+", label.lower()) if template.short_labels else []
-        starts = (form(word[:n]) for word in words for n in range(len(word), 1, -1) for form in (str, str.title))
-        free = (
-            start
-            for start in sorted(starts, key=lambda start: -min(len(start), 5))
-            if start not in spelled.values() and len(tokenizer.encode(start, add_special_tokens=False)) == 1
-        )
+        parts = (word[a:b] for a in range(3) for word in words for b in range(len(word), a + 2, -1))
+        used = {short[:3] for short in spelled.values()}
+        free = (p for p in parts if p[:3] not in used and len(tokenizer.encode(p, add_special_tokens=False)) == 1)
         spelled[label] = next(free, re.sub(r"[:\s]", "_", label))
     return spelled
 

@@ -1,0 +1,16 @@
+from typing import Annotated
+
+import typer
+
+
+def command(
+    recipe: Annotated[str, typer.Argument(help="A bundled name, such as pythia/lora, or a YAML file.")],
+    assignments: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="Change a setting. data.train and output are required."),
+    ] = None,
+) -> None:
+    """Fine-tune a model on labelled notes. The same command resumes an interrupted run."""
+    from llmdeid.train import train
+
+    train(recipe, assignments or ())

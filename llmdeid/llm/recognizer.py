@@ -1,0 +1,115 @@
+"""Finds spans by asking a language model about each sentence. Tuned and few-shot models differ only in `examples`."""
+
+from collections import Counter, OrderedDict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from llmdeid import instances, sentences, target
+from llmdeid.document import Document, Finding, Span
+from llmdeid.instances import Instance
+from llmdeid.llm.backends import Backend, Reply, Request
+from llmdeid.llm.manifest import Segmentation
+from llmdeid.llm.prompt import Dialect
+from llmdeid.view import View
+
+Examples = Callable[[Sequence[Instance]], Sequence[Sequence[Instance]]]
+"""For each sentence, the instances that its prompt should quote, nearest first."""
+
+_SHORTEST_RETRY = 24
+_REMEMBERED_REPLIES = 20_000
+
+
+@dataclass
+class _Tally:
+    spans: list[Span] = field(default_factory=list)
+    counts: Counter[str] = field(default_factory=Counter)
+    complete: bool = True
+
+
+class LlmRecognizer:
+    """A sentence that doesn't fit, or whose answer is cut off, is split and asked again.
+
+    If even a few words get no whole answer, the document is reported as not fully read.
+    """
+
+    def __init__(
+        self,
+        backend: Backend,
+        dialect: Dialect,
+        segmentation: Segmentation,
+        *,
+        examples: Examples | None = None,
+        max_tokens: int = 256,
+    ) -> None:
+        self._backend = backend
+        self._dialect = dialect
+        self._segmentation = segmentation
+        self._examples = examples
+        self._max_tokens = min(max_tokens, backend.context // 2)
+        self._replies: OrderedDict[Request, Reply] = OrderedDict()
+
+    def recognize(self, documents: Sequence[Document]) -> list[Finding]:
+        tallies = [_Tally() for _ in documents]
+        pending = [
+            (tally, sentence)
+            for tally, document in zip(tallies, documents, strict=True)
+            for sentence in instances.cut(document, self._segmentation.window, self._segmentation.max_chars)
+        ]
+        while pending:
+            asked, pending = pending, []
+            for (tally, sentence), reply in zip(asked, self._ask([sentence for _, sentence in asked]), strict=True):
+                if reply.finished:
+                    self._record(tally, sentence, reply)
+                elif reply.failed or len(sentence.text) <= _SHORTEST_RETRY:
+                    tally.counts["sentences_unanswered" if reply.failed else "sentences_cut_off"] += 1
+                    tally.complete = False
+                else:
+                    tally.counts["sentences_split_and_retried"] += 1
+                    pending += [(tally, part) for part in _parts(sentence)]
+        return [Finding(tuple(sorted(t.spans, key=lambda span: span.start)), t.counts, t.complete) for t in tallies]
+
+    def _ask(self, batch: list[Instance]) -> list[Reply]:
+        shown = self._examples(batch) if self._examples else [()] * len(batch)
+        requests = [self._request(sentence, examples) for sentence, examples in zip(batch, shown, strict=True)]
+        new = list(dict.fromkeys(r for r in requests if r and r.source and r not in self._replies))
+        fresh = dict(zip(new, self._backend.complete(new), strict=True))
+        replies = [self._reply(request, fresh) for request in requests]
+        self._replies.update((request, reply) for request, reply in fresh.items() if not reply.failed)
+        while len(self._replies) > _REMEMBERED_REPLIES:
+            self._replies.popitem(last=False)
+        return replies
+
+    def _reply(self, request: Request | None, fresh: dict[Request, Reply]) -> Reply:
+        if request is None:
+            return Reply(finished=False)
+        if request in self._replies:
+            self._replies.move_to_end(request)
+            return self._replies[request]
+        return fresh[request] if request.source else Reply()
+
+    def _request(self, sentence: Instance, examples: Sequence[Instance]) -> Request | None:
+        """The fullest prompt that leaves room for the answer, dropping the farthest examples first."""
+        room = self._backend.context - self._max_tokens
+        for count in range(len(examples), -1, -1):
+            prompt = self._dialect.prompt(sentence, examples[:count])
+            # No token is shorter than a byte, so most prompts need no counting.
+            if len(prompt.encode()) < room or self._dialect.length(prompt) <= room:
+                return Request(prompt, self._max_tokens, View(sentence.text).text)
+        return None
+
+    def _record(self, tally: _Tally, sentence: Instance, reply: Reply) -> None:
+        items = self._dialect.read(reply.text)
+        if reply.confidences:
+            items = [replace(item, confidence=sure) for item, sure in zip(items, reply.confidences, strict=True)]
+        tally.counts["sentences"] += 1
+        if items:
+            spans, dropped = target.place(sentence.text, items, self._dialect.labels, unlisted=True)
+            tally.counts += dropped
+            at = sentence.start
+            tally.spans += (replace(span, start=at + span.start, end=at + span.end, source="llm") for span in spans)
+
+
+def _parts(sentence: Instance) -> list[Instance]:
+    text = sentence.text
+    ranges = sentences.shorten(text, 0, len(text), len(text) * 2 // 3)
+    return [Instance(text[start:end], start=sentence.start + start) for start, end in ranges]

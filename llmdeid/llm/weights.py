@@ -1,0 +1,62 @@
+"""Loads models and tokenizers with transformers."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+
+from llmdeid.llm import hub
+from llmdeid.llm.manifest import Manifest
+
+# Pythia overflows in half precision up to 410M parameters, and its widths tell the sizes apart.
+_WIDEST_FRAGILE_MODEL = 1024
+
+
+def precision(folder: Path, on_gpu: bool) -> torch.dtype:
+    """fp32 on CPUs, where bf16 is many times slower, and for small models; else bf16."""
+    width = transformers.AutoConfig.from_pretrained(folder).get_text_config().hidden_size
+    halve = on_gpu and width > _WIDEST_FRAGILE_MODEL and torch.cuda.is_bf16_supported()
+    return torch.bfloat16 if halve else torch.float32
+
+
+def load_pretrained(folder: Path, dtype: torch.dtype, **options: Any) -> Any:
+    transformers.logging.disable_progress_bar()
+    return transformers.AutoModelForCausalLM.from_pretrained(folder, dtype=dtype, **options)
+
+
+def load_tokenizer(folder: Path) -> Any:
+    return transformers.AutoTokenizer.from_pretrained(folder)
+
+
+def base_folder(folder: Path, manifest: Manifest, base: str | None = None) -> Path:
+    """Where the whole weights behind a model folder are. `base` is a local copy of an adapter's base."""
+    if manifest.weights == "full":
+        return folder
+    remedy = "To work without a model, use --pipeline rules."
+    return hub.fetch(base or manifest.base.name, manifest.base.revision, remedy)
+
+
+def tokenizer_of(folder: Path, manifest: Manifest, base: str | None = None) -> Any:
+    """A model folder's tokenizer. An adapter that adds no tokens may leave it to its base."""
+    return load_tokenizer(
+        folder if (folder / "tokenizer_config.json").exists() else base_folder(folder, manifest, base)
+    )
+
+
+def fit_vocabulary(model: Any, tokenizer: Any) -> None:
+    """Make room for added tokens. Pythia has spare rows, and must never lose them."""
+    if len(tokenizer) > model.config.get_text_config().vocab_size:
+        model.resize_token_embeddings(len(tokenizer), mean_resizing=False)
+
+
+def load_merged(folder: Path, manifest: Manifest, tokenizer: Any, base: str | None = None, on_gpu: bool = False) -> Any:
+    """A model folder as one plain model. An adapter, QLoRA's too, is merged into its unquantised base."""
+    whole = base_folder(folder, manifest, base)
+    model = load_pretrained(whole, precision(whole, on_gpu))
+    if manifest.weights == "adapter":
+        import peft
+
+        fit_vocabulary(model, tokenizer)
+        model = peft.PeftModel.from_pretrained(model, folder).merge_and_unload()
+    return model.to("cuda" if on_gpu else "cpu").eval()

@@ -1,0 +1,94 @@
+"""More variety from the same sentences."""
+
+import math
+import random
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from llmdeid.document import Span
+from llmdeid.instances import Instance
+from llmdeid.train.recipe import Augment
+
+_MOST_COPIES = 8
+_PLAIN_WORD = re.compile(r"(?<= )[a-z]{2,12} ")
+
+
+def oversample(instances: Sequence[Instance], least: int) -> list[Instance]:
+    """Repeat the sentences of each label that has fewer than `least` spans."""
+    counts = Counter(span.label for instance in instances for span in instance.spans)
+    repeated = []
+    for instance in instances:
+        rarest = min((counts[span.label] for span in instance.spans), default=math.inf)
+        repeated += [instance] * min(max(math.ceil(least / rarest), 1), _MOST_COPIES)
+    return repeated
+
+
+class Variation:
+    """Swaps spans for stand-ins, and adds or drops plain words, keeping offsets and values right."""
+
+    def __init__(self, instances: Sequence[Instance], settings: Augment) -> None:
+        self._settings = settings
+        self._mentions: dict[tuple[object, ...], list[tuple[str, str | None]]] = defaultdict(list)
+        self._words: list[str] = []
+        for instance in instances:
+            for span in instance.spans:
+                if kind := _kind(instance, span):
+                    self._mentions[kind].append((instance.text[span.start : span.end], span.value))
+            if settings.noise and not instance.spans:
+                self._words += _PLAIN_WORD.findall(instance.text)
+
+    def __call__(self, instance: Instance, draw: random.Random) -> Instance:
+        if instance.spans and draw.random() < self._settings.swap:
+            instance = self._swap(instance, draw)
+        if self._words and draw.random() < self._settings.noise:
+            instance = self._add_noise(instance, draw)
+        return instance
+
+    def _swap(self, instance: Instance, draw: random.Random) -> Instance:
+        for index in range(len(instance.spans)):
+            span = instance.spans[index]
+            if kind := _kind(instance, span):
+                text, value = draw.choice(self._mentions[kind])
+                if value is None:
+                    # Fresh digits teach a model to copy a number rather than recall it. Dates keep theirs.
+                    text = re.sub(r"(?<=\d{4})\d", lambda _: draw.choice("0123456789"), text)
+                instance = _splice(instance, span.start, span.end, text, value)
+        return instance
+
+    def _add_noise(self, instance: Instance, draw: random.Random) -> Instance:
+        # A word beside a span is often its cue, as in "born" or "daughter", so those are left alone.
+        words = [
+            word.span()
+            for word in _PLAIN_WORD.finditer(instance.text)
+            if not any(word.start() <= span.end + 1 and span.start <= word.end() for span in instance.spans)
+        ]
+        if not words:
+            return instance
+        start, end = draw.choice(words)
+        if draw.random() < 0.5:
+            return _splice(instance, start, end, "")
+        return _splice(instance, start, start, draw.choice(self._words))
+
+
+def _kind(instance: Instance, span: Span) -> tuple[object, ...] | None:
+    """Spans of one kind can stand for each other. None for one whose value rests on its note, as "Friday"'s does."""
+    text = instance.text[span.start : span.end]
+    if span.value and span.value[0].isdigit() and span.value[2:4] not in text:
+        return None
+    shape = text[0].isdigit(), text[0].islower(), text.isupper(), len(text) > 2, " " in text
+    return span.label, instance.locale, span.value is None, *shape
+
+
+def _splice(instance: Instance, start: int, end: int, text: str, value: str | None = None) -> Instance:
+    """Put `text` at [start, end), which is either a whole span or outside all of them."""
+    growth = len(text) - (end - start)
+    spans = []
+    for span in instance.spans:
+        if (span.start, span.end) == (start, end):
+            span = replace(span, end=end + growth, value=value)
+        elif span.start >= end:
+            span = replace(span, start=span.start + growth, end=span.end + growth)
+        spans.append(span)
+    return replace(instance, text=instance.text[:start] + text + instance.text[end:], spans=tuple(spans))

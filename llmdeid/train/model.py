@@ -1,0 +1,70 @@
+"""The model that a recipe tunes: loaded, quantised, adapted and frozen as it asks."""
+
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+import peft
+import torch
+import transformers
+
+from llmdeid.errors import LlmdeidError, require
+from llmdeid.llm import weights
+from llmdeid.train.recipe import Recipe
+
+_LAYER = re.compile(r"\.(\d+)\.")
+
+
+def build(
+    recipe: Recipe, base: Path, adapter: Path | None, tokenizer: Any, added_tokens: list[int], device: torch.device
+) -> Any:
+    """`base` holds whole weights; `adapter` is an earlier adapter of them to go on with."""
+    on_gpu = device.type == "cuda"
+    dtype = weights.precision(base, on_gpu)
+    if recipe.method == "qlora":
+        require("bitsandbytes", "qlora")
+        quantization = transformers.BitsAndBytesConfig(
+            load_in_4bit=True,
+            bnb_4bit_quant_type="nf4",
+            bnb_4bit_use_double_quant=True,
+            bnb_4bit_compute_dtype=dtype,
+            bnb_4bit_quant_storage=dtype if "ACCELERATE_USE_DEEPSPEED" in os.environ else torch.uint8,
+        )
+        model = weights.load_pretrained(base, dtype, quantization_config=quantization, device_map={"": device})
+    else:
+        # Full tuning keeps fp32 weights, or small updates would round away; `trainer.bf16` halves the arithmetic.
+        model = weights.load_pretrained(base, torch.float32 if recipe.method == "full" else dtype)
+    weights.fit_vocabulary(model, tokenizer)
+
+    if adapter:
+        model = peft.PeftModel.from_pretrained(model, adapter, is_trainable=True)
+        if recipe.method == "full":
+            model = model.merge_and_unload().requires_grad_(True)
+    elif recipe.method != "full":
+        model = peft.get_peft_model(model, _lora(recipe, model, added_tokens))
+    _freeze(model, recipe.model.frozen_layers)
+    return model
+
+
+def _lora(recipe: Recipe, model: Any, added_tokens: list[int]) -> Any:
+    # A model never learns to write an added token unless its rows are trained in both embedding matrices.
+    embeddings = (model.get_input_embeddings(), model.get_output_embeddings())
+    rows = {name.rpartition(".")[2]: added_tokens for name, module in model.named_modules() if module in embeddings}
+    return peft.LoraConfig(
+        task_type="CAUSAL_LM",
+        r=recipe.lora.r,
+        lora_alpha=recipe.lora.alpha,
+        lora_dropout=recipe.lora.dropout,
+        target_modules=recipe.lora.targets,
+        trainable_token_indices=rows if added_tokens else None,
+    )
+
+
+def _freeze(model: Any, layers: tuple[int, ...]) -> None:
+    depth = model.config.get_text_config().num_hidden_layers
+    if not set(layers) < set(range(depth)):
+        raise LlmdeidError(f"model.frozen_layers must name some, but not all, of the layers 0 to {depth - 1}.")
+    for name, parameter in model.named_parameters():
+        if (layer := _LAYER.search(name)) and int(layer[1]) in layers:
+            parameter.requires_grad = False

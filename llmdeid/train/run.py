@@ -1,0 +1,158 @@
+"""A training run, from corpus to model folder."""
+
+import importlib.metadata
+import random
+import shutil
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import safetensors.torch
+import torch
+import transformers
+
+from llmdeid import __version__, corpus, instances
+from llmdeid.document import Document
+from llmdeid.errors import LlmdeidError
+from llmdeid.instances import Instance
+from llmdeid.llm import hub, weights
+from llmdeid.llm.manifest import Base, Manifest, Segmentation, model_folder
+from llmdeid.llm.prompt import Template, spell_labels
+from llmdeid.train import augment, checkpoints, cpu, model
+from llmdeid.train.batches import Epochs
+from llmdeid.train.recipe import Recipe
+from llmdeid.train.trainer import SpanTrainer, arguments
+
+_MOST_VALIDATION_DOCUMENTS = 100
+
+
+def run(recipe: Recipe, source: Path, output: Path) -> None:
+    cpu.tune()
+    args = arguments(recipe, output / checkpoints.FOLDER)
+
+    def say(news: str) -> None:
+        if args.process_index == 0:
+            print(news, file=sys.stderr, flush=True)
+
+    data = recipe.data
+    documents, validation = _split(recipe, source, args.seed)
+    examples, census = instances.prepare(
+        documents, window=data.window, max_chars=data.max_chars, max_duplicates=data.max_duplicates, seed=args.seed
+    )
+    if not census.labels:
+        raise LlmdeidError(f"{source} has no labelled spans to learn from. docs/formats.md shows how to give them.")
+    say(
+        f"{census.documents} documents, {census.instances} instances, {census.labels.total()} spans of "
+        f"{len(census.labels)} labels; {len(validation)} documents for validation"
+    )
+    this_run = checkpoints.Run.of(recipe, examples)
+    checkpoint = this_run.latest_checkpoint(output)
+
+    transformers.set_seed(args.seed)
+    earlier = model_folder(recipe.model.start_from) if recipe.model.start_from else None
+    manifest, base, tokenizer = _describe(
+        recipe, earlier, examples, [label for label, _ in census.labels.most_common()]
+    )
+    adapter = earlier if earlier != base else None
+    added_tokens = tokenizer.convert_tokens_to_ids(list(manifest.template.added_tokens))
+    dialect = manifest.dialect(tokenizer)
+    epochs = Epochs(
+        augment.oversample(examples, recipe.augment.rare_labels),
+        dialect,
+        empty_share=data.empty_share,
+        vary=augment.Variation(examples, recipe.augment),
+        templates=[Template.load(name) for name in recipe.augment.templates],
+        seed=args.seed,
+    )
+    tuned = model.build(recipe, base, adapter, tokenizer, added_tokens, args.device)
+    trainer = SpanTrainer(tuned, args, recipe, manifest, dialect, epochs, validation)
+
+    if checkpoint:
+        say(f"Resuming from {checkpoint}")
+    elif args.should_save:
+        this_run.begin(output)
+    trainer.train(resume_from_checkpoint=checkpoint and str(checkpoint))
+    figures = trainer.evaluate() if validation else {}
+
+    trainer.save_model(str(output))
+    trainer.accelerator.wait_for_everyone()
+    if args.should_save:
+        _check_weights(output)
+        tokenizer.save_pretrained(output)
+        training = {
+            "recipe": recipe.model_dump(
+                mode="json", exclude={"output": True, "data": {"train", "validation", "answers"}}
+            ),
+            "data": {**census.report(), "sha256": this_run.data},
+            "steps": trainer.state.global_step,
+            "processes": args.world_size,
+            "losses": [round(entry["loss"], 4) for entry in trainer.state.log_history if "loss" in entry],
+            "validation": {name.removeprefix("eval_"): figure for name, figure in figures.items()},
+            "versions": {"llmdeid": __version__}
+            | {name: importlib.metadata.version(name) for name in ("torch", "transformers", "peft")},
+        }
+        # The libraries' own leavings: a pickle, and a model card with every field blank.
+        for name in ("training_args.bin", "README.md"):
+            (output / name).unlink(missing_ok=True)
+        manifest.model_copy(update={"training": training}).save(output)
+        shutil.rmtree(output / checkpoints.FOLDER)
+    if torch.distributed.is_initialized():
+        torch.distributed.destroy_process_group()
+    say(f"Wrote {output}. Use it with: llmdeid deidentify IN -o OUT --pipeline {output}")
+
+
+def _split(recipe: Recipe, source: Path, seed: int) -> tuple[list[Document], list[Document]]:
+    """The documents to learn from, and those to validate on. A patient's notes stay together."""
+    documents = list(corpus.read(source))
+    if recipe.data.validation:
+        held = list(corpus.read(recipe.data.validation))
+    else:
+        owners = [document.patient_id or index for index, document in enumerate(documents)]
+        distinct = list(dict.fromkeys(owners))
+        share = min(recipe.data.validation_share, _MOST_VALIDATION_DOCUMENTS / max(len(documents), 1))
+        chosen = set(random.Random(seed).sample(distinct, int(len(distinct) * share)))
+        held = [document for document, owner in zip(documents, owners, strict=True) if owner in chosen]
+        documents = [document for document, owner in zip(documents, owners, strict=True) if owner not in chosen]
+    return documents, [replace(document, id=str(index)) for index, document in enumerate(held)]
+
+
+def _describe(
+    recipe: Recipe, earlier: Path | None, examples: list[Instance], labels: list[str]
+) -> tuple[Manifest, Path, Any]:
+    """The manifest of the model to be, the folder of the weights that it starts from, and its tokenizer."""
+    if earlier:
+        start = Manifest.load(earlier)
+        base, tokenizer = weights.base_folder(earlier, start), weights.tokenizer_of(earlier, start)
+        if start.weights == "full":
+            start = start.model_copy(update={"base": Base(name=str(earlier.resolve()))})
+    else:
+        name = recipe.model.name
+        base = hub.fetch(name, recipe.model.revision)
+        tokenizer, template = weights.load_tokenizer(base), Template.load(recipe.prompt)
+        tokenizer.add_tokens(list(template.added_tokens), special_tokens=True)
+        chat = bool(tokenizer.chat_template) if recipe.model.chat is None else recipe.model.chat
+        if chat and not tokenizer.chat_template:
+            raise LlmdeidError(f"model.chat is set, but {name} has no chat template.")
+        origin = Base(name=str(base.resolve())) if Path(name).is_dir() else Base(name=name, revision=base.name)
+        start = Manifest(weights="full", base=origin, template=template, chat=chat, labels={})
+    valued = {span.label for example in examples for span in example.spans if span.value and recipe.data.values}
+    update = {
+        "weights": "full" if recipe.method == "full" else "adapter",
+        "segmentation": Segmentation(max_chars=recipe.data.max_chars, window=recipe.data.window),
+        "labels": spell_labels(labels, start.template, tokenizer, start.labels),
+        "valued": tuple(sorted(valued)),
+        "label_map": start.label_map | recipe.data.label_map,
+    }
+    return start.model_copy(update=update), base, tokenizer
+
+
+def _check_weights(output: Path) -> None:
+    """ZeRO-3 can save empty tensors without a word, and a last step can overflow."""
+    files = list(output.glob("*.safetensors"))
+    tensors = (tensor for file in files for tensor in safetensors.torch.load_file(file).values())
+    if not files or not all(tensor.numel() and tensor.isfinite().all() for tensor in tensors):
+        raise LlmdeidError(
+            f"The weights saved in {output} are missing or not finite. Lower trainer.learning_rate; "
+            "under ZeRO-3, set zero3_save_16bit_model: true in the accelerate file."
+        )
