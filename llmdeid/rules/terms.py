@@ -1,0 +1,42 @@
+"""Finds listed terms whatever their case, accents, spacing and punctuation."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping
+from itertools import accumulate
+
+import ahocorasick
+
+from llmdeid.rules.note import Note, keys_of
+
+_DISTINCT = 6
+"""A term of this many characters is found even when the note splits it differently, as in 441-0273."""
+
+
+class Terms:
+    """Terms, each with a label."""
+
+    def __init__(self, labels: Mapping[str, str]) -> None:
+        self._automaton = ahocorasick.Automaton()
+        for term, label in labels.items():
+            keys = keys_of(term)
+            if letters := "".join(keys):
+                self._automaton.add_word(letters, (len(letters), len(keys), label))
+        self._automaton.make_automaton()
+
+    def find(self, note: Note, *, glued: bool = False) -> Iterator[tuple[int, int, str]]:
+        """Start, end and label of each mention. It is whole words, unless `glued` lets a code run into its neighbours."""
+        if not len(self._automaton):
+            return
+        edges = [0, *accumulate(map(len, note.keys[: note.count]))]
+        for last_letter, (length, tokens, label) in self._automaton.iter("".join(note.keys)):
+            begin = last_letter + 1 - length
+            first, last = bisect_right(edges, begin) - 1, bisect_right(edges, last_letter) - 1
+            lead, tail = begin - edges[first], edges[last + 1] - last_letter - 1
+            if last - first >= tokens and (length < _DISTINCT or glued):
+                continue
+            # Scripts without case, such as Chinese, put no spaces between words.
+            if (lead or tail) and not glued and note.keys[first].upper() != note.keys[first]:
+                continue
+            if (lead or tail) and note.keys[first].isdigit() and first == last and (not glued or lead + tail < 6):
+                continue
+            yield note.starts[first] + lead, note.ends[last] - tail, label
