@@ -17,6 +17,7 @@ from llmdeid import __version__
 from llmdeid.errors import LlmdeidError
 
 VERBS: tuple[str, ...] = (
+    "score",
     "train",
 )
 

@@ -1,0 +1,144 @@
+"""Lays out the result of `score` as tables, for a terminal or as Markdown."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+_RATES = ("precision", "recall", "f1", "f_beta")
+_COUNTS = ("tp", "fp", "fn")
+_INTERVAL = "95% CI"
+_REMOVAL = {
+    "removed": "Identifiers removed ({leaks} of {identifiers} left)",
+    "leak_free": "Documents with no identifier left",
+    "kept": "Clinical look-alikes kept (of {look_alikes})",
+    "surplus": "Unlabelled text removed (lower is better)",
+    "value_f1": "F1 of ISO values (of {values})",
+}
+
+Figures = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    rows: list[dict[str, str]]
+    """Each row maps a column's heading to its cell. A column that is empty throughout is not shown."""
+
+    def grid(self) -> list[list[str]]:
+        headings = [heading for heading in self.rows[0] if any(row[heading] for row in self.rows)]
+        return [headings, *([row[heading] for heading in headings] for row in self.rows)]
+
+
+def print_tables(result: Figures) -> None:
+    console = Console(highlight=False)
+    if not console.is_terminal:
+        console.width = 200
+    for section in _sections(result):
+        headings, *rows = section.grid()
+        table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+        for column, heading in enumerate(headings):
+            table.add_column(heading, justify="right" if column else "left", no_wrap=column > 0, overflow="fold")
+        for row in rows:
+            table.add_row(*map(Text, row), style="bold" if row[0] in ("micro", "macro") else None)
+        console.print(section.title, style="bold", end="")
+        console.print(table)
+
+
+def markdown(result: Figures) -> str:
+    blocks = []
+    for section in _sections(result):
+        headings, *rows = ([re.sub(r"[\\|*<\[`]", r"\\\g<0>", cell) for cell in row] for row in section.grid())
+        rule = [":--"] + ["--:"] * (len(headings) - 1)
+        blocks += [f"### {section.title}", "\n".join(f"| {' | '.join(row)} |" for row in (headings, rule, *rows))]
+    return "\n\n".join(blocks)
+
+
+def _sections(result: Figures) -> Iterator[Section]:
+    beta = result["beta"]
+    views = {name.replace("_", " ").replace("hipaa", "HIPAA"): view["micro"] for name, view in result["i2b2"].items()}
+    views |= {f"any overlap, {name}": view for name, view in result["overlap"].items()}
+    yield Section("Recognition", _subtask(result["recognition"], beta))
+    if _has_values(result):
+        yield Section("Normalisation", _subtask(result["normalization"], beta))
+    yield Section("i2b2 and overlap views (micro)", [_rates("View", *view, beta) for view in views.items()])
+    if result.get("safe_harbor"):
+        yield Section("Safe Harbor", [_category(*category) for category in result["safe_harbor"].items()])
+    if "removal" in result:
+        yield Section("Removal", list(_removal(result["removal"])))
+    if "comparison" in result:
+        measures = result["comparison"]["measures"].items()
+        shown = [_difference(name, figures) for name, figures in measures if _was_measured(name, result)]
+        yield Section("Paired permutation test", shown)
+
+
+def _has_values(result: Figures) -> bool:
+    """A corpus with DATE spans but no ISO values would otherwise show a table of zeros."""
+    return bool(result["removal"]["values"] if "removal" in result else result["normalization"]["labels"])
+
+
+def _was_measured(name: str, result: Figures) -> bool:
+    if name == "removal.kept":
+        return bool(result["removal"]["look_alikes"])
+    return not name.startswith("normalization") or _has_values(result)
+
+
+def _subtask(figures: Figures, beta: float) -> list[dict[str, str]]:
+    named = [*figures["labels"].items(), ("micro", figures["micro"]), ("macro", figures["macro"])]
+    return [_rates("Label", name, row, beta) for name, row in named]
+
+
+def _rates(heading: str, name: str, row: Figures, beta: float) -> dict[str, str]:
+    precision, recall, f1, f_beta = (f"{row[rate]:.4f}" for rate in _RATES)
+    return {
+        # A label comes from a file, and may hold control characters.
+        heading: name if name.isprintable() else ascii(name),
+        **{count.upper(): str(row.get(count, "")) for count in _COUNTS},
+        "P": precision,
+        "R": recall,
+        "F1": f1,
+        _INTERVAL: _interval(row, "f1"),
+        f"F{beta:g}": f_beta,
+    }
+
+
+def _category(name: str, row: Figures) -> dict[str, str]:
+    return {
+        "Category": name.replace("_", " "),
+        "Identifiers": str(row["identifiers"]),
+        "Left": str(row["leaks"]),
+        "Removed": f"{row['removed']:.4f}",
+        _INTERVAL: _interval(row, "removed"),
+    }
+
+
+def _removal(figures: Figures) -> Iterator[dict[str, str]]:
+    counted = {"removed": figures["identifiers"], "kept": figures["look_alikes"], "value_f1": figures["values"]}
+    for name, wording in _REMOVAL.items():
+        if counted.get(name, True):
+            yield {
+                "Measure": wording.format_map(figures),
+                "Rate": f"{figures[name]:.4f}",
+                _INTERVAL: _interval(figures, name),
+            }
+
+
+def _difference(name: str, row: Figures) -> dict[str, str]:
+    return {
+        "Measure": name,
+        "PRED": f"{row['predicted']:.4f}",
+        "PRED2": f"{row['against']:.4f}",
+        "Diff": f"{row['difference']:+.4f}",
+        _INTERVAL: "{:+.3f} {:+.3f}".format(*row["difference_interval"]),
+        "p": f"{row['p_value']:.2g}",
+    }
+
+
+def _interval(row: Figures, name: str) -> str:
+    bounds = row.get(f"{name}_interval")
+    return "{:.3f}-{:.3f}".format(*bounds) if bounds else ""
