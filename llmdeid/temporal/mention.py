@@ -1,0 +1,66 @@
+"""Dates and times as they are written, before the note says what they mean. No `repr` here shows one."""
+
+from dataclasses import dataclass, field
+
+Range = tuple[int, int]
+
+
+@dataclass(slots=True, repr=False)
+class WrittenDate:
+    """A date's parts and where each stands.
+
+    The parts are year, month, day, weekday (Monday is 0), relative (days from the note's own) and holiday. A numeric
+    date has first and second in place of day and month, until their order is settled.
+    """
+
+    start: int
+    end: int
+    form: str
+    places: dict[str, Range] = field(default_factory=dict)
+    numbers: dict[str, int] = field(default_factory=dict)
+    language: str = "en"
+
+    @property
+    def short_year(self) -> bool:
+        return self.numbers.get("year", 100) < 100
+
+    @property
+    def names_a_day(self) -> bool:
+        return not self.places.keys() <= {"year", "month"}
+
+    @property
+    def complete(self) -> bool:
+        """Whether year, month and day are all written."""
+        return "year" in self.numbers and self.numbers.keys() >= {"first"} or self.numbers.keys() >= _WHOLE
+
+    def rename(self, **names: str) -> None:
+        for old, new in names.items():
+            self.places[new], self.numbers[new] = self.places.pop(old), self.numbers.pop(old)
+
+
+_WHOLE = frozenset({"year", "month", "day"})
+
+
+@dataclass(slots=True, repr=False)
+class Clock:
+    """A time of day. `form` is marked (3pm, 0825hrs, noon), colon (15:25), dotted (15.25) or bare (1525)."""
+
+    start: int
+    end: int
+    form: str
+    value: str
+    zone: Range | None = None
+
+    @property
+    def minutes(self) -> int:
+        return int(self.value[:2]) * 60 + int(self.value[3:5])
+
+
+@dataclass(slots=True, repr=False)
+class Mention:
+    """A date, a clock time, or the two together."""
+
+    start: int
+    end: int
+    date: WrittenDate | None = None
+    clock: Clock | None = None
