@@ -18,6 +18,7 @@ from llmdeid.errors import LlmdeidError
 
 VERBS: tuple[str, ...] = (
     "score",
+    "review",
     "train",
 )
 

@@ -1,0 +1,86 @@
+"""`llmdeid review`."""
+
+import os
+import secrets
+import socket
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import llmdeid
+from llmdeid.errors import LlmdeidError, require
+
+if TYPE_CHECKING:
+    from llmdeid.review.session import Session
+
+
+def command(
+    source: Annotated[Path, typer.Argument(metavar="IN", help="Notes, with or without spans.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="OUT", help="A JSONL file for checked notes. Reuse it to resume.")
+    ],
+    pipeline: Annotated[str, typer.Option(metavar="P", help="Finds the spans when IN has none.")] = "hybrid",
+    locale: Annotated[str | None, typer.Option(help="For notes that name none, such as en_AU.")] = None,
+    policy: Annotated[str | None, typer.Option(help="The policy that the result pane follows.")] = None,
+    sample: Annotated[int, typer.Option(min=1, help="Notes in the random sample for the leak rate.")] = 100,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The port on 127.0.0.1; 0 takes any free one.")] = 8765,
+) -> None:
+    """Check and correct spans on a local page, and estimate how much still leaks."""
+    uvicorn = require("uvicorn", "serve")
+    require("fastapi", "serve")
+    from llmdeid.review.app import create_app
+    from llmdeid.review.session import Session
+    from llmdeid.surrogates import Policy
+
+    _check_output(source, output)
+    rewriting = Policy.load(policy) if policy else None
+    with _listen(port) as listener:
+        documents = list(llmdeid.read(source))
+        if documents and not any(document.spans for document in documents):
+            print(f"{source} has no spans. Finding them with {pipeline}...", file=sys.stderr)
+            documents = list(llmdeid.Pipeline.load(pipeline, locale=locale).annotate(documents))
+        session = Session(documents, output, sample)
+        token = secrets.token_urlsafe(24)
+        app = create_app(session, token, locale=locale, policy=rewriting)
+        server = uvicorn.Server(uvicorn.Config(app, log_level="error", proxy_headers=False, ws="none"))
+        with suppress(KeyboardInterrupt):
+            print("Open this address, and keep it to yourself. Ctrl+C ends the review.", file=sys.stderr)
+            print(f"http://127.0.0.1:{listener.getsockname()[1]}/#{token}", file=sys.stderr, flush=True)
+            server.run([listener])
+    _summarise(session)
+
+
+def _check_output(source: Path, output: Path) -> None:
+    """Fail now, and not when a person has corrected the first note."""
+    if output.resolve().is_relative_to(source.resolve()):
+        raise LlmdeidError(f"{output} is the input, or lies inside it. Give another place for the output.")
+    if output.suffix.lower() != ".jsonl" or output.is_dir():
+        raise LlmdeidError(f"{output}: a review is saved as JSONL. Give a file name that ends in .jsonl.")
+    if not (output.parent.is_dir() and os.access(output.parent, os.W_OK)):
+        raise LlmdeidError(f"Can't write in {output.parent}. Create the folder, or give another output.")
+
+
+def _listen(port: int) -> socket.socket:
+    try:
+        return socket.create_server(("127.0.0.1", port))
+    except OSError:
+        raise LlmdeidError(f"Port {port} is in use or not allowed. Give another with --port, or --port 0.") from None
+
+
+def _summarise(session: "Session") -> None:
+    from llmdeid.review import estimate
+
+    where = f" They are in {session.output}." if session.saved else ""
+    lines = [f"\nNotes checked: {len(session.saved)} of {len(session.originals)}.{where}"]
+    if audits := session.audits():
+        lines.append(f"Before correction, in the first {len(audits)} of {len(session.sample)} random notes:")
+        rates = {
+            "Identifiers left": estimate.leaked_identifiers(audits),
+            "Notes with a leak": estimate.leaking_notes(audits),
+        }
+        for name, rate in rates.items():
+            lines.append(f"  {name}: {rate.count} of {rate.of} (95% CI {rate.low:.1%} to {rate.high:.1%})")
+    print(*lines, sep="\n", file=sys.stderr)

@@ -1,0 +1,44 @@
+"""What a note would become under a person's corrections."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+from llmdeid.document import Document, Span
+from llmdeid.labels import TEMPORAL
+from llmdeid.surrogates import Rewriter
+from llmdeid.temporal import Timeline
+
+REVIEWER = "review"
+"""The `source` of a span that a person added or changed."""
+
+
+def with_values(document: Document) -> Document:
+    """Work out the ISO value of each temporal span that a person has marked and given none."""
+
+    def lacks_value(span: Span) -> bool:
+        return span.source == REVIEWER and span.label in TEMPORAL and not span.value
+
+    if not any(map(lacks_value, document.spans)):
+        return document
+    pairs = zip(document.spans, Timeline(document, document.spans).spans, strict=True)
+    return replace(document, spans=tuple(settled if lacks_value(span) else span for span, settled in pairs))
+
+
+def replacements(document: Document, rewriter: Rewriter) -> list[str]:
+    """What stands in the rewritten note for each span.
+
+    The text between spans is unchanged, and serves to find them again. Where a surrogate happens to contain that
+    text, a boundary falls early; the pieces still add up to exactly the rewritten note.
+    """
+    text, spans = document.text, document.spans
+    if not spans:
+        return []
+    rewritten = rewriter.rewrite(document).text
+    rest = rewritten[spans[0].start : len(rewritten) - len(text[spans[-1].end :])]
+    found, position = [], 0
+    for span, following in pairwise(spans):
+        between = text[span.end : following.start]
+        end = rest.index(between, position + 1)
+        found.append(rest[position:end])
+        position = end + len(between)
+    return [*found, rest[position:]]
