@@ -1,9 +1,9 @@
 """De-identify clinical text on your own machines. `__all__` is the public API; submodules are private."""
 
-from llmdeid.corpus import read, write
+from llmdeid.corpus import ReadOptions, read, write
 from llmdeid.document import Document, Known, Span
 from llmdeid.errors import BadRecord, LlmdeidError
 from llmdeid.scoring import score
 
 __version__ = "0.1.0"
-__all__ = ["BadRecord", "Document", "Known", "LlmdeidError", "Span", "read", "write", "score"]
+__all__ = ["BadRecord", "Document", "Known", "LlmdeidError", "ReadOptions", "Span", "read", "write", "score"]

@@ -20,6 +20,7 @@ VERBS: tuple[str, ...] = (
     "score",
     "review",
     "train",
+    "convert",
 )
 
 

@@ -1,0 +1,133 @@
+"""What an input is, and roughly how many documents it holds. Neither uses up standard input."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from llmdeid.corpus import delimited, formats, sredh
+from llmdeid.corpus.formats import FORMATS
+from llmdeid.corpus.notices import Notices
+from llmdeid.corpus.options import ReadOptions
+from llmdeid.corpus.source import STANDARD_STREAM, Source, locate, sources, walk
+from llmdeid.errors import BadRecord, LlmdeidError
+
+_HL7 = re.compile(r"\s*(?:MSH|FHS|BHS)\|\^")
+_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
+_FHIR = re.compile(r'(?<!\\)"resourceType"\s*:')
+_XML = re.compile(r"\s*<(?:\?xml|.*<TEXT\b)", re.DOTALL)
+_RECORD_STARTS = {
+    "jsonl": re.compile(r"^\s*\{", re.MULTILINE),
+    "hl7": re.compile(r"MSH\|\^"),
+    "fhir": re.compile(r'"resourceType"\s*:\s*"(?:DocumentReference|DiagnosticReport)"'),
+}
+_SAMPLE = 1 << 20
+_FILES_SAMPLED = 20
+
+
+def detect(path: str | Path, format: str | None = None, options: ReadOptions | None = None) -> str:
+    """The name of an input's format. A `format` that the user gave is checked and returned."""
+    path, options = locate(path), options or ReadOptions()
+    if options.answers and format and formats.named(format) != "sredh":
+        raise LlmdeidError(f"--answers belongs to SREDH reports, not to {format}. Leave out one of the two.")
+    if format or options.answers:
+        return formats.named(format or "sredh")
+    return _of_folder(path, options) if path != STANDARD_STREAM and path.is_dir() else _of_file(Source(path, options))
+
+
+def estimate(path: str | Path, format: str | None = None, options: ReadOptions | None = None) -> int | None:
+    """The number of documents, from file sizes and the start of a few files. None for standard input."""
+    path, options = locate(path), options or ReadOptions()
+    if path == STANDARD_STREAM:
+        return None
+    format = detect(path, format, options)
+    files = sources(path, format, options, Notices(quiet=True))
+    if FORMATS[format].file_per_note:
+        return sum(format != "sredh" or not sredh.is_answer_file(source) for source in files)
+    if format == "parquet":
+        return sum(FORMATS[format].module.count_rows(source) for source in files)
+    records, sampled_size, other_size = 0.0, 0, 0
+    for number, source in enumerate(files):
+        with suppress(BadRecord, OSError):
+            size = source.path.stat().st_size
+            if number < _FILES_SAMPLED:
+                records += _count(source.head(_SAMPLE), format, source) * max(size / _SAMPLE, 1)
+                sampled_size += size
+            else:
+                other_size += size
+    return round(records * (1 + other_size / max(sampled_size, 1)))
+
+
+def _count(head: str, format: str, source: Source) -> int:
+    if format in _RECORD_STARTS:
+        return len(_RECORD_STARTS[format].findall(head))
+    if format == "sredh-tsv":
+        return len({line.partition("\t")[0] for line in head.splitlines()})
+    return delimited.count_rows(head, source)
+
+
+def _of_file(source: Source) -> str:
+    if source.head_bytes().startswith(b"PAR1"):
+        return "parquet"
+    source.check_kind()
+    head = source.head()
+    by_name = formats.of_suffix(source.path.suffix)
+    if _HL7.match(head):
+        return "hl7"
+    if by_name == "jsonl" or (by_name in (None, "text") and _JSON.match(head)):
+        return "fhir" if _is_fhir(head) else "jsonl"
+    if by_name not in (None, "text", "tsv"):
+        return str(by_name)
+    if _XML.match(head):
+        return "i2b2"
+    if by_name == "tsv" or "\t" in head:
+        if sredh.holds_answers(source):
+            return "sredh"
+        if FORMATS["sredh-tsv"].module.holds_sentences(source):
+            return "sredh-tsv"
+    if by_name == "tsv":
+        return "tsv"
+    # A note may well start with "Report, final", so a table has to name two fields, or be asked for by an option.
+    header = delimited.find_header(source)
+    if header and (source.options.text_column or (header.line == 1 and len(header.fields) > 1)):
+        return "tsv" if header.delimiter == "\t" else "csv"
+    return "text"
+
+
+def _is_fhir(head: str) -> bool:
+    """A document may have a field named resourceType too, but its text is a string, and a resource's an object."""
+    if not _FHIR.search(head):
+        return False
+    with suppress(BadRecord):
+        first = FORMATS["jsonl"].module.loads(head.lstrip().partition("\n")[0], "")
+        return not (isinstance(first, dict) and isinstance(first.get("text"), str))
+    return True
+
+
+def _of_folder(folder: Path, options: ReadOptions) -> str:
+    samples: dict[str, list[Source]] = {}
+    for file in walk(folder):
+        if file.suffix.lower() == ".ann":
+            return "brat"
+        if file.name.lower() == sredh.ANSWERS and sredh.is_answer_file(Source(file, options)):
+            return "sredh"
+        if len(sample := samples.setdefault(file.suffix.lower(), [])) < _FILES_SAMPLED:
+            sample.append(Source(file, options))
+    if not samples:
+        raise LlmdeidError(f"{folder} holds no files. Check the path.")
+
+    found = set()
+    for suffix in [suffix for suffix in samples if formats.of_suffix(suffix)] or samples:
+        votes = []
+        for source in samples[suffix]:
+            with suppress(BadRecord):
+                votes.append(_of_file(source))
+        # Among a folder's files, one that looks like another format is a bad record, not a reason to change.
+        if votes:
+            found.add(max(sorted(set(votes)), key=lambda name: (votes.count(name), name in ("fhir", "text"))))
+    if "fhir" in found:
+        found.discard("jsonl")  # A bulk export comes with a manifest and a log.
+    if len(found) > 1:
+        raise LlmdeidError(f"{folder} holds files of several formats: {', '.join(sorted(found))}. Choose with --from.")
+    if not found:
+        raise LlmdeidError(f"{folder} holds no files in a format that is read. Export the notes as text, CSV or JSONL.")
+    return found.pop()

@@ -1,0 +1,24 @@
+"""Bounds on input, set far above real use, so that a broken or hostile file is refused quickly."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from llmdeid.errors import BadRecord
+
+MAX_TEXT = 5_000_000
+"""Characters in one document."""
+MAX_RECORD = 100_000_000
+"""Characters in a line, or in a file that is parsed whole."""
+MAX_DEPTH = 100
+"""Levels of nesting in JSON or XML."""
+
+TOO_LONG = f"the text is over the limit of {MAX_TEXT:,} characters. Split it into several notes."
+TOO_DEEP = f"nested over the limit of {MAX_DEPTH} levels. Flatten it."
+
+
+def check_depth(root: Any, children: Callable[[Any], Iterable[Any]], where: str) -> None:
+    level = [root]
+    for _ in range(MAX_DEPTH):
+        if not (level := [child for node in level for child in children(node)]):
+            return
+    raise BadRecord(where, TOO_DEEP)

@@ -1,0 +1,37 @@
+"""What a user can say about the input."""
+
+import io
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from llmdeid.errors import LlmdeidError
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ReadOptions:
+    """Each field is the command-line option of the same name."""
+
+    encoding: str | None = None
+    answers: str | Path | None = None
+    text_column: str | None = None
+    id_column: str | None = None
+    patient_column: str | None = None
+    date_column: str | None = None
+    patient_pattern: str | None = None
+
+    def __post_init__(self) -> None:
+        try:
+            io.TextIOWrapper(io.BytesIO(), self.encoding or "utf-8")
+        except LookupError:
+            raise LlmdeidError(f"--encoding: '{self.encoding}' is not known. Try utf-8, utf-16 or cp1252.") from None
+        try:
+            if self.patient_pattern and not re.compile(self.patient_pattern).groups:
+                raise LlmdeidError("--patient-pattern: put the patient's id in parentheses, as in '([^/]+)/'.")
+        except re.error as error:
+            raise LlmdeidError(f"--patient-pattern is not a regular expression: {error.msg}.") from None
+
+    def patient_in(self, path: str) -> str | None:
+        """The pattern's group named `patient`, or else its first, in a file's path."""
+        match = re.search(self.patient_pattern, path) if self.patient_pattern else None
+        return (match[match.re.groupindex.get("patient", 1)] or None) if match else None

@@ -1,0 +1,94 @@
+"""SREDH's sentence TSV: id, the sentence's offset, the sentence, and its target.
+
+It does not hold the white space between sentences, so reading fills each gap with spaces and a line break.
+"""
+
+import itertools
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from llmdeid import instances, target
+from llmdeid.corpus import offsets
+from llmdeid.corpus.limits import MAX_TEXT, TOO_LONG
+from llmdeid.corpus.sink import Sink
+from llmdeid.corpus.source import Source
+from llmdeid.document import Document, Span
+from llmdeid.errors import BadRecord
+
+_ROW = re.compile(r"([^\t]+)\t *(\d{1,12}) *\t(.*)")
+_TARGET = re.compile(r"\s*(?:[A-Za-z][\w-]*\s*:.*|NULL\s*)?", re.IGNORECASE)
+_LINE_BREAK = "\\n"
+
+
+def holds_sentences(source: Source) -> bool:
+    cells = offsets.unix_lines(source.head()).lstrip().partition("\n")[0].rstrip().split("\t")
+    return len(cells) >= 4 and cells[1].strip().isdigit() and _TARGET.fullmatch(cells[-1]) is not None
+
+
+def read(source: Source) -> Iterator[Document | BadRecord]:
+    lines = ((number, line.rstrip("\r\n")) for number, line in source.lines() if line.strip())
+    for id, rows in itertools.groupby(lines, lambda row: row[1].partition("\t")[0]):
+        try:
+            yield _document(id, rows, source)
+        except BadRecord as bad:
+            yield bad
+
+
+def write(documents: Iterable[Document], sink: Sink) -> None:
+    previous = None
+    for document in documents:
+        id = offsets.flatten(document.id).strip() or "%"
+        if id == previous:  # The two would be read back as one.
+            id += "~2"
+        if id != document.id:
+            sink.notices.warn_once("ids_changed", "An id that repeats the one before, or holds a tab, was changed.")
+        previous = id
+        kept = set()
+        for instance in list(instances.cut(document)) or [instances.Instance("")]:
+            sentence = offsets.flatten(instance.text)
+            answer = offsets.flatten(target.write(instance.items, _LINE_BREAK))
+            sink.write(f"{id}\t{instance.start}\t{sentence}\t{answer}\n")
+            kept |= {_identity(span) for span in _place(sentence, instance.start, answer)[0]}
+        for span in document.spans:
+            if _identity(span) not in kept:
+                sink.notices.warn_once(
+                    "spans_altered",
+                    "A sentence TSV has no offsets for spans. Some will not be read back as they were: those that "
+                    "overlap, cross sentences, or repeat an unlabelled word. JSONL holds them all.",
+                )
+
+
+def _document(id: str, rows: Iterable[tuple[int, str]], source: Source) -> Document:
+    sentences = []
+    for number, line in rows:
+        where = source.at(number)
+        if not (row := _ROW.fullmatch(source.mend(line, where))):
+            raise BadRecord(where, "expected an id, an offset, a sentence and a target, parted by tabs.")
+        sentence, tab, answer = row[3].rpartition("\t")
+        if not tab or not _TARGET.fullmatch(answer):
+            sentence, answer = row[3], ""
+        sentences.append((int(row[2]), where, sentence, answer))
+
+    text = ""
+    spans: list[Span] = []
+    for start, where, sentence, answer in sorted(sentences):
+        if start > MAX_TEXT:
+            raise BadRecord(where, TOO_LONG)
+        if start < len(text):
+            raise BadRecord(where, "this sentence starts inside another. Correct its offset.")
+        text += ("\n".rjust(start - len(text)) if start > len(text) else "") + sentence
+        placed, lost = _place(sentence, start, answer)
+        spans += placed
+        for _ in range(lost):
+            offsets.unreadable(source.notices, where, "TYPE: text, with text that the sentence holds")
+    return Document(text, source.mend(id, sentences[0][1]).strip(), spans=tuple(spans))
+
+
+def _place(sentence: str, start: int, answer: str) -> tuple[list[Span], int]:
+    spans, dropped = target.place(sentence, target.parse(answer))
+    return [replace(span, start=span.start + start, end=span.end + start) for span in spans], dropped.total()
+
+
+def _identity(span: Span) -> tuple[int, int, str, str | None]:
+    return span.start, span.end, span.label, span.value
