@@ -3,7 +3,19 @@
 from llmdeid.corpus import ReadOptions, read, write
 from llmdeid.document import Document, Known, Span
 from llmdeid.errors import BadRecord, LlmdeidError
+from llmdeid.pipeline import Pipeline
 from llmdeid.scoring import score
 
 __version__ = "0.1.0"
-__all__ = ["BadRecord", "Document", "Known", "LlmdeidError", "ReadOptions", "Span", "read", "write", "score"]
+__all__ = [
+    "BadRecord",
+    "Document",
+    "Known",
+    "LlmdeidError",
+    "Pipeline",
+    "ReadOptions",
+    "Span",
+    "read",
+    "score",
+    "write",
+]

@@ -97,3 +97,14 @@ def _describe(location: tuple[int | str, ...], kind: str, message: str) -> str:
         return "this format version is not known to this release; upgrade llmdeid"
     message = message.removeprefix("Value error, ")
     return f"{key}: {message}" if key else message
+
+
+def anchor(data: dict[str, Any], folder: Path, keys: Iterable[str]) -> None:
+    """Make the dotted `keys` of a file's settings point into its `folder`, where they name something there."""
+    for key in keys:
+        *parents, last = key.split(".")
+        section: Any = data
+        for parent in parents:
+            section = section.get(parent) if isinstance(section, dict) else None
+        if isinstance(section, dict) and isinstance(section.get(last), str) and (folder / section[last]).exists():
+            section[last] = str(folder / section[last])

@@ -1,5 +1,7 @@
 """Sentences with their answers: what a model is trained on, and what a few-shot prompt quotes."""
 
+import hashlib
+import json
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -26,6 +28,12 @@ class Instance:
     @property
     def items(self) -> list[target.Item]:
         return target.items_of(self.text, self.spans)
+
+    def as_document(self) -> Document:
+        """A document of one sentence, which also says where it came from and what its answer is."""
+        context = {"before": self.before, "after": self.after} if self.before or self.after else {}
+        extra = {"document": self.id, "offset": self.start, **context, "target": target.write(self.items)}
+        return Document(self.text, f"{self.id}:{self.start}", locale=self.locale, spans=self.spans, extra=extra)
 
 
 @dataclass
@@ -103,6 +111,14 @@ def prepare(
     kept = sorted(i for same in copies.values() for i in draw.sample(same, min(len(same), max_duplicates or len(same))))
     census.sentences, census.duplicates, census.instances = len(instances), len(instances) - len(copies), len(kept)
     return [instances[index] for index in kept], census
+
+
+def digest(instances: Iterable[Instance]) -> str:
+    """A hash of sentences and their answers."""
+    whole = hashlib.sha256()
+    for instance in instances:
+        whole.update(json.dumps([instance.text, [(s.start, s.end, s.label, s.value) for s in instance.spans]]).encode())
+    return whole.hexdigest()
 
 
 def _disjoint(spans: Iterable[Span]) -> list[Span]:

@@ -3,7 +3,10 @@
 A corpus may bring its own labels. A label map (FECHAS: DATE) then says which default label each one behaves as.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from llmdeid.document import Span
 
 CATEGORIES: dict[str, tuple[str, ...]] = {
     "NAME": ("PATIENT", "DOCTOR", "USERNAME"),
@@ -22,3 +25,8 @@ TEMPORAL = frozenset(CATEGORIES["DATE"])
 PERSONS = frozenset({"PATIENT", "DOCTOR"})
 
 LabelMap = Mapping[str, str]
+
+
+def relabel(spans: Iterable[Span], label_map: LabelMap) -> list[Span]:
+    """The spans under the default labels that they behave as."""
+    return [replace(span, label=label_map[span.label]) if span.label in label_map else span for span in spans]

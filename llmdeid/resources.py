@@ -25,4 +25,6 @@ def locate(name: str | Path, within: str, what: str) -> Path:
         return folder(within) / f"{name}.yaml"
     if Path(name).is_file():
         return Path(name)
-    raise LlmdeidError(f"No {what} named '{name}'. Give the path of a YAML file, or one of: {', '.join(names(within))}.")
+    raise LlmdeidError(
+        f"No {what} named '{name}'. Give the path of a YAML file, or one of: {', '.join(names(within))}."
+    )

@@ -19,7 +19,10 @@ from llmdeid.errors import LlmdeidError
 VERBS: tuple[str, ...] = (
     "score",
     "review",
+    "prepare",
     "train",
+    "export",
+    "recipes",
     "convert",
 )
 

@@ -6,6 +6,7 @@ from typing import Any
 import torch
 import transformers
 
+from llmdeid.errors import LlmdeidError
 from llmdeid.llm import hub
 from llmdeid.llm.manifest import Manifest
 
@@ -50,13 +51,18 @@ def fit_vocabulary(model: Any, tokenizer: Any) -> None:
         model.resize_token_embeddings(len(tokenizer), mean_resizing=False)
 
 
+def load_for_inference(folder: Path, on_gpu: bool) -> Any:
+    return load_pretrained(folder, precision(folder, on_gpu)).to("cuda" if on_gpu else "cpu").eval()
+
+
 def load_merged(folder: Path, manifest: Manifest, tokenizer: Any, base: str | None = None, on_gpu: bool = False) -> Any:
     """A model folder as one plain model. An adapter, QLoRA's too, is merged into its unquantised base."""
-    whole = base_folder(folder, manifest, base)
-    model = load_pretrained(whole, precision(whole, on_gpu))
-    if manifest.weights == "adapter":
-        import peft
+    if not any(folder.glob("*.safetensors")):
+        raise LlmdeidError(f"{folder} has no weights (*.safetensors). Copy the whole model folder.")
+    model = load_for_inference(base_folder(folder, manifest, base), on_gpu)
+    if manifest.weights == "full":
+        return model
+    import peft
 
-        fit_vocabulary(model, tokenizer)
-        model = peft.PeftModel.from_pretrained(model, folder).merge_and_unload()
-    return model.to("cuda" if on_gpu else "cpu").eval()
+    fit_vocabulary(model, tokenizer)
+    return peft.PeftModel.from_pretrained(model, folder).merge_and_unload().eval()

@@ -8,7 +8,7 @@ from typing import Literal
 
 from llmdeid import config
 from llmdeid.errors import LlmdeidError
-from llmdeid.instances import Instance
+from llmdeid.instances import Instance, digest
 from llmdeid.llm import manifest
 from llmdeid.train.recipe import Recipe
 
@@ -29,13 +29,8 @@ class Run(config.Settings):
             mode="json", exclude_defaults=True, exclude={"output": True, "data": {"train", "validation", "answers"}}
         )
         settings["trainer"] = {key: v for key, v in recipe.trainer.items() if not key.startswith(_FREE_TO_CHANGE)}
-        data = hashlib.sha256()
-        for instance in instances:
-            data.update(
-                json.dumps([instance.text, [(s.start, s.end, s.label, s.value) for s in instance.spans]]).encode()
-            )
         summary = json.dumps(settings, sort_keys=True, default=str)
-        return cls(recipe=hashlib.sha256(summary.encode()).hexdigest(), data=data.hexdigest())
+        return cls(recipe=hashlib.sha256(summary.encode()).hexdigest(), data=digest(instances))
 
     def latest_checkpoint(self, output: Path) -> Path | None:
         """The newest whole checkpoint of this run. A checkpoint of another run is an error."""

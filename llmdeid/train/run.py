@@ -104,7 +104,7 @@ def run(recipe: Recipe, source: Path, output: Path) -> None:
 
 def _split(recipe: Recipe, source: Path, seed: int) -> tuple[list[Document], list[Document]]:
     """The documents to learn from, and those to validate on. A patient's notes stay together."""
-    documents = list(corpus.read(source))
+    documents = list(corpus.read(source, options=corpus.ReadOptions(answers=recipe.data.answers)))
     if recipe.data.validation:
         held = list(corpus.read(recipe.data.validation))
     else:

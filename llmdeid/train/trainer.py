@@ -52,11 +52,20 @@ def arguments(recipe: Recipe, checkpoints: Path) -> Any:
     }
     uses_deepspeed = os.environ.get("ACCELERATE_USE_DEEPSPEED") == "true"
     if uses_deepspeed:
+        # DeepSpeed compiles its kernels with ninja, which is beside Python even when the environment is not active.
+        os.environ["PATH"] += os.pathsep + str(Path(sys.executable).parent)
+        if not on_gpu:
+            os.environ.setdefault("DS_ACCELERATOR", "cpu")
         require("deepspeed", "deepspeed")
     if not on_gpu and (uses_deepspeed or int(os.environ.get("WORLD_SIZE", 1)) > 1):
         # Without a backend, accelerate counts one process; and with use_cpu it leaves DeepSpeed out.
         settings |= {"ddp_backend": "gloo", "use_cpu": not uses_deepspeed}
+        if sys.platform == "linux" and os.environ.get("LOCAL_WORLD_SIZE") == os.environ.get("WORLD_SIZE"):
+            os.environ.setdefault("GLOO_SOCKET_IFNAME", "lo")
     settings |= recipe.trainer
+    if "activation_checkpointing" in fields and "gradient_checkpointing" in settings:
+        # Recipes use the older name, which every supported transformers release knows.
+        settings["activation_checkpointing"] = settings.pop("gradient_checkpointing")
     if not on_gpu:
         # A recipe's half precision is meant for GPUs: on a CPU it is many times slower.
         settings |= {"bf16": False, "fp16": False}

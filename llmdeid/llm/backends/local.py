@@ -8,10 +8,10 @@ import numpy as np
 import torch
 
 from llmdeid.llm.backends import Reply, Request
-from llmdeid.llm.grounding import GroundedAnswer, Grammar
+from llmdeid.llm.grounding import Grammar, GroundedAnswer
 from llmdeid.llm.prompt import Dialect
 
-_MAX_ROWS = 256
+_MAX_ROWS, _BATCH_TOKENS = 256, 6144
 
 
 class LocalBackend:
@@ -20,14 +20,15 @@ class LocalBackend:
     With a grammar, answers are grounded, and only the allowed rows of the output layer are computed.
     """
 
-    def __init__(self, model: Any, dialect: Dialect, grammar: Grammar | None = None, batch_tokens: int = 6144) -> None:
-        self.context: int = getattr(model.config.get_text_config(), "max_position_embeddings", 2048)
+    def __init__(
+        self, model: Any, dialect: Dialect, grammar: Grammar | None = None, context: int | None = None
+    ) -> None:
+        self.context: int = context or getattr(model.config.get_text_config(), "max_position_embeddings", 2048)
         self._body = model.base_model
         self._head = model.get_output_embeddings()
         self._device = model.device
         self._dialect = dialect
         self._grammar = grammar
-        self._batch_tokens = batch_tokens
         if grammar:
             self._output_rows = self._head.weight.detach().float().cpu().numpy()
             bias = getattr(self._head, "bias", None)
@@ -48,7 +49,7 @@ class LocalBackend:
     def _batches(self, lengths: list[int]) -> Iterator[list[int]]:
         batch: list[int] = []
         for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-            too_big = len(batch) == _MAX_ROWS or (len(batch) + 1) * lengths[index] > self._batch_tokens
+            too_big = len(batch) == _MAX_ROWS or (len(batch) + 1) * lengths[index] > _BATCH_TOKENS
             if batch and (too_big or lengths[index] > 1.3 * lengths[batch[0]] + 4):
                 yield batch
                 batch = []

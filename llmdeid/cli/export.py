@@ -1,0 +1,17 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def command(
+    folder: Annotated[str, typer.Argument(metavar="DIR", help="A folder that `train` wrote, or `bundled`.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="MERGED", help="The folder to write.")],
+    base: Annotated[str | None, typer.Option(metavar="DIR", help="A local copy of the base model.")] = None,
+) -> None:
+    """Merge a tuned model into one folder that needs no download, and that `vllm serve` loads."""
+    from llmdeid.llm.export import export
+
+    export(folder, output, base)
+    print(f"Wrote {output}. Tuned weights can hold patient text: keep them as you keep the notes.", file=sys.stderr)

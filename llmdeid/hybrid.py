@@ -1,0 +1,48 @@
+"""How the rules and a model share a note: the model for labels that need context, the rules for structured ones."""
+
+from collections.abc import Sequence
+
+from llmdeid import merge, rules, temporal
+from llmdeid.document import Document, Span
+from llmdeid.labels import CATEGORIES, LabelMap, relabel
+from llmdeid.surrogates import ages
+
+_STRUCTURED = frozenset({*CATEGORIES["DATE"], *CATEGORIES["CONTACT"], *CATEGORIES["ID"], "ZIP", "AGE"})
+
+
+def join(
+    document: Document, by_rules: Sequence[Span], by_model: Sequence[Span], label_map: LabelMap, site: rules.SiteRules
+) -> list[Span]:
+    """Both recognizers' spans as one list, with each name that the model found carried through the note."""
+    text = document.text
+    allowed = site.allowed(text)
+    by_model = list(merge.spare(text, by_model, allowed))
+    carried = merge.spare(text, rules.carry_names(document, relabel(by_model, label_map)), allowed)
+
+    candidates = [*by_rules, *by_model]
+    staying = _staying(document, by_rules, {}) | _staying(document, by_model, label_map)
+    ranked = sorted(candidates, key=_rank, reverse=True)
+    return merge.merge(text, [*ranked, *carried], staying.__contains__, label_map)
+
+
+def _rank(span: Span) -> float:
+    sure = 0.5 if span.confidence is None else span.confidence
+    if span.source == "llm":
+        return sure * 0.9
+    return 2 if span.label in _STRUCTURED else sure
+
+
+def _staying(document: Document, spans: Sequence[Span], label_map: LabelMap) -> set[Span]:
+    """The spans whose text de-identification leaves as it is."""
+    mapped = relabel(spans, label_map)
+    timeline = temporal.Timeline(document, mapped)
+    staying = set()
+    for own, span in zip(spans, timeline.spans, strict=True):
+        text = document.text[span.start : span.end]
+        if (
+            span.label in ("DURATION", "SET")
+            or (span.label in ("DATE", "TIME") and not timeline.identifying(span))
+            or (span.label == "AGE" and ages.pooled(text, document.text[span.end : span.end + 30]) == text)
+        ):
+            staying.add(own)
+    return staying

@@ -1,0 +1,210 @@
+"""Recognizers, then one merged and normalised list of spans, then the rewritten note."""
+
+import hashlib
+import itertools
+import logging
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal, Self, overload
+
+import pydantic
+
+from llmdeid import config, hybrid, resources, rules, temporal
+from llmdeid.document import Document, Finding, Recognizer, Span
+from llmdeid.errors import BadRecord, LlmdeidError
+from llmdeid.labels import relabel
+from llmdeid.llm import assembly
+from llmdeid.llm.settings import ModelSettings
+from llmdeid.surrogates import Key, Policy, Rewriter
+
+_log = logging.getLogger("llmdeid")
+
+_BATCH_DOCUMENTS, _BATCH_CHARACTERS = 128, 200_000
+OnBad = Callable[[BadRecord], None]
+
+
+class PipelineSettings(ModelSettings):
+    version: Literal[1] = 1
+    description: str = ""
+    recognizers: tuple[Literal["rules", "tuned", "few_shot"], ...] = pydantic.Field(min_length=1)
+    rules: Path | None = None
+    """The site's own patterns, deny lists and allow lists."""
+    sredh: bool = False
+    """Read dates by the SREDH corpus's conventions."""
+
+    @pydantic.field_validator("recognizers")
+    @classmethod
+    def _has_one_model(cls, value: tuple[str, ...]) -> tuple[str, ...]:
+        if len(set(value)) < len(value) or {"tuned", "few_shot"} <= set(value):
+            raise ValueError("name rules at most once, and at most one of tuned and few_shot")
+        return value
+
+    @pydantic.model_validator(mode="after")
+    def _ignores_nothing(self) -> Self:
+        if self.rules and "rules" not in self.recognizers:
+            raise ValueError("site rules need the rules recognizer; use --pipeline hybrid --model DIR")
+        if self.recognizers == ("rules",) and {"model", "backend", "examples"} & self.model_fields_set:
+            raise ValueError("this pipeline has no model to set; use --pipeline hybrid or llm")
+        return self
+
+    @classmethod
+    def load(cls, name: str | Path, overrides: Sequence[str] = ()) -> "PipelineSettings":
+        """A bundled name, a YAML file or a model folder. Paths in a file count from that file."""
+        if str(name) not in resources.names("recipes/pipelines") and Path(name).is_dir():
+            data = {"recognizers": ["tuned"], "model": str(Path(name).absolute())}
+        else:
+            path = resources.locate(name, "recipes/pipelines", "pipeline or model folder")
+            data = config.read_yaml(path)
+            config.anchor(data, path.parent, ("model", "base", "rules", "examples.pool", "examples.prompt"))
+        return config.validate(cls, config.override(data, overrides), name)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A document with its spans, or the reason that it has to be set aside."""
+
+    document: Document
+    counts: Counter[str] = field(default_factory=Counter)
+    problem: str | None = None
+
+
+class Pipeline:
+    """Finds sensitive health information, and removes it. Make one with `load`."""
+
+    def __init__(self, settings: PipelineSettings, locale: str | None, rewriter: Rewriter) -> None:
+        self._settings = settings
+        self._locale = locale and temporal.check_locale(locale)
+        site = rules.SiteRules.load(settings.rules) if settings.rules else None
+        self._rules = rules.RuleRecognizer(site) if "rules" in settings.recognizers else None
+        self._model: Recognizer | None = None
+        self.rewriter = rewriter
+        self.fingerprint = {"pipeline": _fingerprint(settings, site, self._locale)}
+        """Hashes of all that decides which spans are found."""
+        label_map = settings.label_map
+        if kinds := set(settings.recognizers) - {"rules"}:
+            model = assembly.tuned(settings) if "tuned" in kinds else assembly.few_shot(settings)
+            self._model, label_map = model.recognizer, model.label_map | label_map
+            self.fingerprint |= model.hashes
+        self._label_map = rewriter.label_map = label_map
+
+    @classmethod
+    def load(
+        cls,
+        name: str | Path = "hybrid",
+        *,
+        locale: str | None = None,
+        mode: str = "surrogate",
+        key: Key | bytes | None = None,
+        policy: str | Path | None = None,
+        overrides: Sequence[str] = (),
+    ) -> "Pipeline":
+        """`name` is `hybrid`, `rules`, `llm`, `icl`, a pipeline YAML or a model folder.
+
+        `overrides` are `a.b=value` changes to its settings. Without `key` or LLMDEID_KEY, a random key serves.
+        """
+        settings = PipelineSettings.load(name, overrides)
+        if not isinstance(key, Key | bytes | None):
+            raise LlmdeidError("key must be bytes, such as the contents of a key file.")
+        key = Key(key) if isinstance(key, bytes) else key or Key.load(None)
+        return cls(settings, locale, Rewriter(mode, Policy.load(policy) if policy else None, key, sredh=settings.sredh))
+
+    def annotate(self, documents: Iterable[Document], *, on_bad: OnBad | None = None) -> Iterator[Document]:
+        """The documents with their spans: lazily, in batches and in order.
+
+        A document that was not fully read raises BadRecord, or is handed to `on_bad` and left out.
+        """
+        warned = False
+        for number, outcome in enumerate(itertools.chain.from_iterable(map(self.examine, _batches(documents))), 1):
+            if outcome.counts["ambiguous_dates"] and not warned:
+                _log.warning(
+                    "Some dates could be day-first or month-first, and have no value. Give a locale (--locale)."
+                )
+                warned = True
+            if outcome.problem is None:
+                yield outcome.document
+            elif on_bad is None:
+                raise BadRecord(f"document {number}", outcome.problem)
+            else:
+                on_bad(BadRecord(f"document {number}", outcome.problem))
+
+    @overload
+    def deidentify(self, notes: str) -> str: ...
+    @overload
+    def deidentify(self, notes: Document) -> Document: ...
+    @overload
+    def deidentify(self, notes: Iterable[Document], *, on_bad: OnBad | None = None) -> Iterator[Document]: ...
+    def deidentify(
+        self, notes: str | Document | Iterable[Document], *, on_bad: OnBad | None = None
+    ) -> str | Document | Iterator[Document]:
+        """A string for a string, a document for a document, and documents, lazily, for documents."""
+        if isinstance(notes, str):
+            return self.deidentify(Document(notes)).text
+        if isinstance(notes, Document):
+            return next(self.deidentify([notes]))
+        return map(self.rewrite, self.annotate(notes, on_bad=on_bad))
+
+    def rewrite(self, annotated: Document) -> Document:
+        """The note as it can be released, going by the spans that it carries."""
+        return self.rewriter.rewrite(replace(annotated, locale=annotated.locale or self._locale))
+
+    def examine(self, documents: Sequence[Document]) -> list[Outcome]:
+        """One batch, with what was counted and what went wrong for each document."""
+        try:
+            unlabelled = [replace(d, spans=(), extra={}, locale=self._locale_of(d)) for d in documents]
+            nothing = [Finding()] * len(documents)
+            by_rules = self._rules.recognize(unlabelled) if self._rules else nothing
+            by_model = self._model.recognize(unlabelled) if self._model else nothing
+            return [self._conclude(*parts) for parts in zip(documents, unlabelled, by_rules, by_model, strict=True)]
+        except Exception as error:
+            if isinstance(error, LlmdeidError) and not isinstance(error, BadRecord):
+                raise
+            if len(documents) > 1:
+                return [outcome for document in documents for outcome in self.examine([document])]
+            # A library's message may quote the note.
+            reason = error.reason if isinstance(error, BadRecord) else f"reading it failed ({type(error).__name__})"
+            return [Outcome(replace(documents[0], spans=()), problem=reason)]
+
+    def _locale_of(self, document: Document) -> str | None:
+        try:
+            return temporal.check_locale(document.locale) if document.locale else self._locale
+        except LlmdeidError:
+            raise BadRecord("locale", "its locale is not known; use one such as en_US, en_AU or en_GB") from None
+
+    def _conclude(self, original: Document, document: Document, by_rules: Finding, by_model: Finding) -> Outcome:
+        counts = by_rules.counts + by_model.counts
+        if not (by_rules.complete and by_model.complete):
+            problem = "the server gave no answer" if counts["sentences_unanswered"] else "an answer was cut off"
+            return Outcome(replace(original, spans=()), counts, f"it was not fully read: {problem}")
+        spans: Sequence[Span] = by_rules.spans if self._rules else by_model.spans
+        if self._rules and self._model:
+            spans = hybrid.join(document, by_rules.spans, by_model.spans, self._label_map, self._rules.site)
+        timeline = temporal.Timeline(document, relabel(spans, self._label_map), sredh=self._settings.sredh)
+        settled = (replace(new, label=old.label) for old, new in zip(spans, timeline.spans, strict=True))
+        return Outcome(replace(original, spans=tuple(settled)), counts + timeline.counts)
+
+
+def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    batch: list[Document] = []
+    size = 0
+    for document in documents:
+        if not isinstance(document, Document):
+            raise LlmdeidError(
+                "Expected documents. Wrap a string as llmdeid.Document(text), or use llmdeid.read(path)."
+            )
+        batch.append(document)
+        size += len(document.text)
+        if len(batch) == _BATCH_DOCUMENTS or size >= _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _fingerprint(settings: PipelineSettings, site: rules.SiteRules | None, locale: str | None) -> str:
+    # Files count by their contents, and a server by its model, so that either may move between runs.
+    incidental = {"rules": True, "model": True, "base": True, "description": True, "examples": {"pool", "index"}}
+    server = {"backend": {"url", "allow_remote", "concurrency", "timeout", "retries"}}
+    parts = settings.model_dump_json(exclude=incidental | server), site and site.model_dump_json(), locale  # type: ignore[arg-type]
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()
