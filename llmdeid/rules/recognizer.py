@@ -6,17 +6,24 @@ from dataclasses import replace
 from llmdeid import temporal
 from llmdeid.document import Document, Finding, Span
 from llmdeid.labels import PERSONS
+from llmdeid.rules.addresses import find_addresses
+from llmdeid.rules.ages import find_ages
 from llmdeid.rules.carry import find_mentions
 from llmdeid.rules.clinical import find_clinical
 from llmdeid.rules.contacts import find_contacts
 from llmdeid.rules.cues import find_cues
 from llmdeid.rules.identifiers import find_identifiers, repeat_identifiers
+from llmdeid.rules.initials import find_initials
+from llmdeid.rules.institutions import find_institutions
 from llmdeid.rules.note import CERTAIN, LIKELY, Note, keys_of, mark
 from llmdeid.rules.overlaps import Cover, resolve
 from llmdeid.rules.people import find_glued_names, find_people
+from llmdeid.rules.places import find_places
+from llmdeid.rules.professions import find_professions
 from llmdeid.rules.roles import settle
 from llmdeid.rules.site import SiteRules
 from llmdeid.rules.terms import Terms
+from llmdeid.rules.wards import find_wards
 
 
 class RuleRecognizer:
@@ -45,13 +52,16 @@ def _bundled(note: Note, document: Document) -> list[Span]:
     spans += list(repeat_identifiers(note, spans))
     spans += list(find_glued_names(note, resolve(note.text, spans)))
     spans += find_contacts(note, cues, document.locale)
-    spans += find_people(note, cues)
+    for find in (find_addresses, find_wards, find_institutions, find_places, find_people, find_professions):
+        spans += find(note, cues)
     spans = [span for span in spans if (span.confidence or 0) > LIKELY or not clinical.touches(span.start, span.end)]
     spans += _known(note, document)
     spans = resolve(note.text, settle(note, spans, document.known, document.locale))
     names = [(item.label, item.text) for item in document.known if item.label in PERSONS]
     names += [(span.label, note.text[span.start : span.end]) for span in spans if span.label in PERSONS]
-    return [*spans, *find_mentions(note, names, clinical)]
+    spans += find_mentions(note, names, clinical)
+    people = [span for span in spans if span.label in PERSONS]
+    return [*spans, *find_ages(note, cues, people), *find_initials(note, cues, people)]
 
 
 def _known(note: Note, document: Document) -> Iterator[Span]:
