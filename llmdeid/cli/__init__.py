@@ -17,6 +17,8 @@ from llmdeid import __version__
 from llmdeid.errors import LlmdeidError
 
 VERBS: tuple[str, ...] = (
+    "deidentify",
+    "annotate",
     "score",
     "review",
     "prepare",

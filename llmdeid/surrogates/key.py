@@ -21,13 +21,14 @@ _HOW_TO_MAKE = "Make a key with: openssl rand -hex 32 > site.key"
 
 
 class Key:
-    """An HMAC-SHA256 key. `is_random` marks one that was made for a single run."""
+    """An HMAC-SHA256 key. `is_random` marks one that was made for a single run; `path` is the file it came from."""
 
-    def __init__(self, secret: bytes, *, is_random: bool = False) -> None:
+    def __init__(self, secret: bytes, *, is_random: bool = False, path: Path | None = None) -> None:
         if not secret:
             raise LlmdeidError(f"The key is empty. {_HOW_TO_MAKE}")
         self._secret = bytes(secret)
         self.is_random = is_random
+        self.path = path
 
     @classmethod
     def load(cls, path: str | Path | None = None) -> "Key | None":
@@ -44,7 +45,7 @@ class Key:
             return None
         if not secret.strip():
             raise LlmdeidError(f"{origin} is empty. {_HOW_TO_MAKE}")
-        return cls(secret.strip())
+        return cls(secret.strip(), path=None if path is None else Path(path))
 
     @classmethod
     def random(cls) -> "Key":
@@ -75,6 +76,12 @@ class Key:
         """96 bits that stand for an id. `kind` keeps a patient's pseudonym apart from a note's with the same id."""
         # The prefix stops a spreadsheet from reading a pseudonym such as 1234e567... as a number.
         return f"{kind}-{self.digest('pseudonym', kind, text).hex()[:24]}"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Key) and hmac.compare_digest(self._secret, other._secret)
+
+    def __hash__(self) -> int:
+        return hash(self.fingerprint)
 
     def __repr__(self) -> str:
         return f"<Key {self.fingerprint}>"

@@ -66,13 +66,11 @@ class Names:
             return True
         if len(folded) > 3 or not folded.isascii() or word.istitle() or folded in self._spelled:
             return False
-        if bare and folded in self._monograms:
-            return True
-        if folded in _kinds():
-            return False
         # "AJ Smith" sets initials off by their capitals, but "XIE, Ruolan" does the same for a surname.
         set_off = len(folded) == 2 and word.isupper() and not mention.isupper() and f"{word}," not in mention
-        return bare or set_off or not _VOWEL.search(folded)
+        if (bare and folded in self._monograms) or (set_off and _kinds().get(folded) != "surname"):
+            return True
+        return folded not in _kinds() and (bare or not _VOWEL.search(folded))
 
     @cached_property
     def _next_letter(self) -> dict[str, str]:

@@ -1,0 +1,115 @@
+"""Works through shards on Ray Data."""
+
+import logging
+import os
+import pickle
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from types import ModuleType
+from typing import Any
+from unittest import mock
+
+from llmdeid.batch.job import Job, Result, Worked, process
+from llmdeid.batch.shards import Shard
+from llmdeid.errors import LlmdeidError, require
+from llmdeid.pipeline import Pipeline
+
+# Ray Data can't read from a stream, so the input goes in windows. Each starts its workers anew, so they are large.
+WINDOW_CHARACTERS = 200_000_000
+WINDOW_SHARDS = 2000
+
+
+def on_ray(job: Job, shards: Iterable[Shard], workers: int | None, address: str | None, gpus: float) -> Worked:
+    """Each shard with its results, in order. Without an address, a local Ray runs for as long as it takes."""
+    with _connected(address) as ray:
+        available = ray.cluster_resources()
+        room = int(min(available.get("CPU", 0), available.get("GPU", 0) / gpus if gpus else float("inf")))
+        if not room:
+            raise LlmdeidError("Ray has no node with the CPU and the --ray-gpus that a worker needs.")
+        for window in _windows(shards):
+            # Pickled, because Arrow strings can't hold the lone surrogates that notes sometimes do.
+            rows = [{"shard": pickle.dumps(shard)} for shard in window]
+            done = ray.data.from_items(rows, override_num_blocks=len(rows)).map_batches(
+                _Worker,
+                batch_size=None,
+                compute=ray.data.ActorPoolStrategy(size=min(workers or room, room, len(rows))),
+                fn_constructor_args=(job,),
+                num_cpus=1,
+                num_gpus=gpus,
+            )
+            for shard, row in zip(window, done.iter_rows(), strict=True):
+                first, answer = pickle.loads(row["answer"])
+                if isinstance(answer, LlmdeidError):
+                    raise answer
+                if first != shard.first:
+                    raise LlmdeidError("Ray returned results out of order. Run without --ray.")
+                yield shard, answer
+
+
+class _Worker:
+    """Returns its errors, as Ray would print a raised one with a traceback and then try again."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._pipeline: Pipeline | None = None
+
+    def __call__(self, batch: dict[str, Any]) -> dict[str, list[bytes]]:
+        shards = map(pickle.loads, batch["shard"])
+        return {"answer": [pickle.dumps((shard.first, self._answer(shard))) for shard in shards]}
+
+    def _answer(self, shard: Shard) -> list[Result] | LlmdeidError:
+        try:
+            self._pipeline = self._pipeline or self._job.load()
+            return process(self._job, self._pipeline, shard)
+        except LlmdeidError as error:
+            return LlmdeidError(f"On a Ray worker: {error}")
+
+
+def _windows(shards: Iterable[Shard]) -> Iterator[list[Shard]]:
+    window: list[Shard] = []
+    characters = 0
+    for shard in shards:
+        window.append(shard)
+        characters += shard.characters
+        if characters >= WINDOW_CHARACTERS or len(window) >= WINDOW_SHARDS:
+            yield window
+            window, characters = [], 0
+    if window:
+        yield window
+
+
+@contextmanager
+def _connected(address: str | None) -> Iterator[ModuleType]:
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    if address is None:
+        # Despite its name this works on Linux too, and is the only way to keep Ray's servers on loopback.
+        os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+    ray = require("ray", "ray")
+    require("ray.data", "ray")
+    quiet = {"logging_level": logging.ERROR, "log_to_driver": False}
+    try:
+        if address is None:
+            _start_local(ray, quiet)
+        else:
+            ray.init(address, **quiet)
+    except (ConnectionError, ValueError):
+        raise LlmdeidError(
+            f"Can't reach Ray at {address or 'this machine'}. Check --ray-address and `ray status`."
+        ) from None
+    try:
+        context = ray.data.DataContext.get_current()
+        context.execution_options.preserve_order = True
+        context.enable_progress_bars = context.print_on_execution_start = False
+        logging.getLogger("ray.data").setLevel(logging.CRITICAL)
+        yield ray
+    finally:
+        ray.shutdown()
+
+
+def _start_local(ray: ModuleType, options: dict[str, Any]) -> None:
+    if ray._private.ray_constants.ENABLE_RAY_CLUSTER:
+        raise LlmdeidError("Ray was imported before it could be confined to loopback. Use --ray-address instead.")
+    # Even with the dashboard and usage statistics off, Ray's API server asks the cloud providers' metadata addresses
+    # where it is running (UsageStatsHead.run). No option prevents that, and Ray Data does without the server.
+    with mock.patch("ray._private.node.Node.start_api_server"):
+        ray.init("local", include_dashboard=False, **options)
