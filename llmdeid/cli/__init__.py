@@ -26,6 +26,7 @@ VERBS: tuple[str, ...] = (
     "export",
     "recipes",
     "convert",
+    "synth",
 )
 
 

@@ -1,0 +1,6 @@
+"""Invented, labelled clinical notes for training and testing."""
+
+from llmdeid.synth.carrier import Carrier
+from llmdeid.synth.notes import LOCALES, generate
+
+__all__ = ["LOCALES", "Carrier", "generate"]

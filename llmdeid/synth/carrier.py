@@ -1,0 +1,139 @@
+"""Real clinical sentences that hold no identifier, and the weaving of invented ones into them.
+
+The screen is a heuristic that keeps labels right. It is no de-identification: treat the output as you treat its input.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cache
+from random import Random
+
+from llmdeid.errors import LlmdeidError
+from llmdeid.synth.grammar import Grammar, Piece, alternatives, tidy
+from llmdeid.synth.people import all_names
+from llmdeid.synth.places import places
+from llmdeid.synth.times import SMALL_NUMBERS
+
+_BREAK = re.compile(r"(\s*\n\s*|(?<=[a-z)]{3}[.?!]) +(?=[A-Z]))")
+_WORD = re.compile("[A-Za-z]+")
+_SURE = re.compile(
+    r"(?i)\b(?P<age>\d{1,2})(?=[- ]years?[- ]old\b| ?y/?o\b)"
+    rf"|(?:(?<=for )|(?<=past )|(?<=in )|(?<=about ))(?P<count>\d{{1,2}}|{'|'.join(SMALL_NUMBERS)}) "
+    r"(?P<unit>day|week|month|year)s?\b(?![- ](?:old|of age|gest|preg|and))"
+)
+_SUBJECT = re.compile(r"\b(?:[Tt]he patient|THE PATIENT)\b|^(?:Patient|Pt|She|He)(?= [a-z]+(?:s|ed)\b)")
+_RELATIVE = re.compile(r"(?i)\b(?:wife|husband|daughter|son|mother|father|sister|brother|partner|friend)(?= [a-z])")
+
+Sentence = tuple[list[Piece], str]
+"""A sentence, and the white space that followed it."""
+
+
+@cache
+def _screen(rule: str) -> re.Pattern[str]:
+    return re.compile("|".join(line for name, _, line in alternatives("screen") if name == rule))
+
+
+@cache
+def _jobs() -> re.Pattern[str]:
+    jobs = {
+        line.lower() for rule, _, line in alternatives("grammar") if rule == "job" and line.replace(" ", "").isalpha()
+    }
+    return re.compile(rf"\b(?:{'|'.join(sorted(job for job in jobs if ' ' not in job))})\b")
+
+
+class Carrier:
+    """The usable sentences of some sources, each source being the texts of one file."""
+
+    def __init__(self, sources: Iterable[Iterable[str]]) -> None:
+        texts = [list(source) for source in sources]
+        self._counts = Counter(word for source in texts for text in source for word in _WORD.findall(text))
+        self._proper = {name.lower() for name in all_names().union(*places().values())}
+        self._seen: set[str] = set()
+        self.skipped = 0
+        self._sources = [kept for source in texts if (kept := [each for text in source for each in self._usable(text)])]
+        self.kept = sum(map(len, self._sources))
+        if not self.kept:
+            raise LlmdeidError("No carrier sentence is free of possible identifiers. Give more text, or none.")
+
+    def passages(self, random: Random) -> Iterator[list[Sentence]]:
+        """Runs of sentences without end. None comes again until its source is used up."""
+        waiting: list[list[list[Sentence]]] = [[] for _ in self._sources]
+        weights = [len(source) ** 0.6 for source in self._sources]
+        while True:
+            index = random.choices(range(len(waiting)), weights)[0]
+            if not waiting[index]:
+                source = self._sources[index]
+                waiting[index] = [source[start : start + 10] for start in range(0, len(source), 10)]
+                random.shuffle(waiting[index])
+            yield waiting[index].pop()
+
+    @staticmethod
+    def weave(passage: list[Sentence], grammar: Grammar) -> list[Piece]:
+        """The passage with identifiers in about a third of its sentences."""
+        woven: list[Piece] = []
+        for sentence, gap in passage:
+            first, last, draw = sentence[0], sentence[-1], grammar.random.random()
+            subject = None if first.label else _SUBJECT.search(first.text)
+            relative = None if first.label else _RELATIVE.search(first.text)
+            if relative and draw < 0.7:
+                sentence = _splice(sentence, relative.end(), relative.end(), grammar.expand("carrier_relative"))
+            elif subject and draw < 0.6:
+                sentence = _splice(sentence, *subject.span(), grammar.expand("pt"))
+            elif draw < 0.17 and re.search(r"\w\w\.$", last.text):
+                sentence = [*sentence[:-1], Piece(last.text[:-1]), *grammar.expand("carrier_tail"), Piece(".")]
+            elif draw > 0.85 and first.text[:1].isupper():
+                sentence = [*grammar.expand("carrier_head"), *sentence]
+            woven += [*sentence, Piece(gap)]
+        return tidy(woven[:-1])
+
+    def _usable(self, text: str) -> Iterator[Sentence]:
+        parts = [*_BREAK.split(text.strip()), "\n"]
+        previous = ""
+        for sentence, gap in zip(parts[::2], parts[1::2], strict=True):
+            # What follows a title or a caption is its value, on whichever line it lands.
+            continues, previous = _screen("dangling").search(previous), sentence
+            if sentence in self._seen or not 3 < len(sentence) < 260:
+                continue
+            self._seen.add(sentence)
+            pieces = _label_surely(sentence)
+            rest = "_".join(piece.text for piece in pieces if not piece.label)
+            if continues or self._may_identify(
+                re.sub(r"(?i)[- ]years?[- ]old\b| y/?o\b", "", rest) if pieces[1:] else rest
+            ):
+                self.skipped += 1
+            else:
+                yield pieces, "\n" if "\n" in gap else " "
+
+    def _may_identify(self, text: str) -> bool:
+        if _screen("cue").search(text.lower()) or _screen("cased_cue").search(text) or _jobs().search(text.lower()):
+            return True
+        for match in _WORD.finditer(text):
+            word = match[0]
+            if len(word) < 3 or word.islower() or _screen("eponym_head").match(text, match.end()):
+                continue
+            common = self._counts[word.lower()] >= 3
+            if word.lower() in self._proper and not (common and (word.isupper() or match.start() == 0)):
+                return True
+            if not common and word.istitle() and _screen("person_verb").match(text, match.end()):
+                return True
+        return False
+
+
+def _splice(sentence: list[Piece], start: int, end: int, pieces: list[Piece]) -> list[Piece]:
+    text = sentence[0].text
+    return [Piece(text[:start]), *pieces, Piece(text[end:]), *sentence[1:]]
+
+
+def _label_surely(sentence: str) -> list[Piece]:
+    pieces, position = [], 0
+    for match in _SURE.finditer(sentence):
+        if match["age"]:
+            found = Piece(match[0], "AGE")
+        else:
+            count = match["count"].lower()
+            number = int(count) if count.isdigit() else SMALL_NUMBERS.index(count)
+            found = Piece(match[0], "DURATION", f"P{number}{match['unit'][0].upper()}")
+        pieces += [Piece(sentence[position : match.start()]), found]
+        position = match.end()
+    return [*pieces, Piece(sentence[position:])]
