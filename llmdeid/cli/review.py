@@ -11,14 +11,17 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import llmdeid
+from llmdeid import corpus
+from llmdeid.cli.options import From, In, with_read_options
 from llmdeid.errors import LlmdeidError, require
 
 if TYPE_CHECKING:
     from llmdeid.review.session import Session
 
 
+@with_read_options
 def command(
-    source: Annotated[Path, typer.Argument(metavar="IN", help="Notes, with or without spans.")],
+    source: In,
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="OUT", help="A JSONL file for checked notes. Reuse it to resume.")
     ],
@@ -27,6 +30,9 @@ def command(
     policy: Annotated[str | None, typer.Option(help="The policy that the result pane follows.")] = None,
     sample: Annotated[int, typer.Option(min=1, help="Notes in the random sample for the leak rate.")] = 100,
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port on 127.0.0.1; 0 takes any free one.")] = 8765,
+    format: From = None,
+    *,
+    options: corpus.ReadOptions,
 ) -> None:
     """Check and correct spans on a local page, and estimate how much still leaks."""
     uvicorn = require("uvicorn", "serve")
@@ -34,11 +40,13 @@ def command(
     from llmdeid.review.app import create_app
     from llmdeid.review.session import Session
     from llmdeid.surrogates import Policy
+    from llmdeid.temporal import check_locale
 
     _check_output(source, output)
+    locale = locale and check_locale(locale)
     rewriting = Policy.load(policy) if policy else None
     with _listen(port) as listener:
-        documents = list(llmdeid.read(source))
+        documents = list(corpus.read(source, format=format, options=options))
         if documents and not any(document.spans for document in documents):
             print(f"{source} has no spans. Finding them with {pipeline}...", file=sys.stderr)
             documents = list(llmdeid.Pipeline.load(pipeline, locale=locale).annotate(documents))
@@ -55,10 +63,9 @@ def command(
 
 def _check_output(source: Path, output: Path) -> None:
     """Fail now, and not when a person has corrected the first note."""
-    if output.resolve().is_relative_to(source.resolve()):
-        raise LlmdeidError(f"{output} is the input, or lies inside it. Give another place for the output.")
     if output.suffix.lower() != ".jsonl" or output.is_dir():
         raise LlmdeidError(f"{output}: a review is saved as JSONL. Give a file name that ends in .jsonl.")
+    corpus.plan_output(source, output, input_format="jsonl")
     if not (output.parent.is_dir() and os.access(output.parent, os.W_OK)):
         raise LlmdeidError(f"Can't write in {output.parent}. Create the folder, or give another output.")
 
@@ -82,5 +89,6 @@ def _summarise(session: "Session") -> None:
             "Notes with a leak": estimate.leaking_notes(audits),
         }
         for name, rate in rates.items():
-            lines.append(f"  {name}: {rate.count} of {rate.of} (95% CI {rate.low:.1%} to {rate.high:.1%})")
+            if rate.of:
+                lines.append(f"  {name}: {rate.count} of {rate.of} (95% CI {rate.low:.1%} to {rate.high:.1%})")
     print(*lines, sep="\n", file=sys.stderr)

@@ -3,12 +3,15 @@
 import json
 import sys
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from llmdeid import corpus
+from llmdeid.corpus import sredh
+from llmdeid.corpus.source import Source, walk
 from llmdeid.document import Document
 from llmdeid.errors import LlmdeidError
 from llmdeid.labels import LABELS, LabelMap
@@ -67,10 +70,10 @@ def command(
 
 
 def _read(path: Path) -> Iterable[Document]:
-    # A lone text file has no spans, so here it can only be a file of answers.
-    if path.suffix.lower() == ".txt" and path.is_file():
-        from llmdeid.corpus import sredh
-
+    if path.is_dir() and list(islice(walk(path), 2)) == [path / sredh.ANSWERS]:
+        path /= sredh.ANSWERS
+    # A lone text file has no spans, so here it can only be a file of answers, perhaps an empty one.
+    if path.is_file() and (path.suffix.lower() == ".txt" or sredh.holds_answers(Source(path))):
         return sredh.read_answers(path)
     return corpus.read(path)
 

@@ -1,8 +1,8 @@
 """Pairs each gold document with its prediction, and refuses pairs whose offsets can't mean the same thing."""
 
-import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from llmdeid.document import Document, Span
 from llmdeid.errors import LlmdeidError
@@ -46,7 +46,7 @@ def _by_id(documents: Iterable[Document], side: str) -> dict[str, Document]:
 
 def _pair(truth: Document, guess: Document) -> Pair:
     if truth.text and guess.text and truth.text != guess.text:
-        offset = len(os.path.commonprefix([truth.text, guess.text]))
+        offset = next(at for at, (ours, theirs) in enumerate(zip_longest(truth.text, guess.text)) if ours != theirs)
         raise LlmdeidError(
             f"Document {truth.id!r}: the prediction's text differs from the gold's at offset {offset}, so their spans "
             "can't be compared. Score the output of `llmdeid annotate` (not `deidentify`) on the gold's own text."

@@ -41,13 +41,13 @@ def print_tables(result: Figures) -> None:
         console.width = 200
     for section in _sections(result):
         headings, *rows = section.grid()
-        table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
         for column, heading in enumerate(headings):
-            table.add_column(heading, justify="right" if column else "left", no_wrap=column > 0, overflow="fold")
+            table.add_column(heading, justify="right" if column else "left", overflow="fold")
         for row in rows:
             table.add_row(*map(Text, row), style="bold" if row[0] in ("micro", "macro") else None)
-        console.print(section.title, style="bold", end="")
-        console.print(table)
+        console.print(section.title, style="bold underline")
+        console.print(table, "")
 
 
 def markdown(result: Figures) -> str:
@@ -66,7 +66,7 @@ def _sections(result: Figures) -> Iterator[Section]:
     yield Section("Recognition", _subtask(result["recognition"], beta))
     if _has_values(result):
         yield Section("Normalisation", _subtask(result["normalization"], beta))
-    yield Section("i2b2 and overlap views (micro)", [_rates("View", *view, beta) for view in views.items()])
+    yield Section("i2b2 and overlap views (micro)", [_rates("View", *view, beta, ()) for view in views.items()])
     if result.get("safe_harbor"):
         yield Section("Safe Harbor", [_category(*category) for category in result["safe_harbor"].items()])
     if "removal" in result:
@@ -93,12 +93,12 @@ def _subtask(figures: Figures, beta: float) -> list[dict[str, str]]:
     return [_rates("Label", name, row, beta) for name, row in named]
 
 
-def _rates(heading: str, name: str, row: Figures, beta: float) -> dict[str, str]:
+def _rates(heading: str, name: str, row: Figures, beta: float, counts: tuple[str, ...] = _COUNTS) -> dict[str, str]:
     precision, recall, f1, f_beta = (f"{row[rate]:.4f}" for rate in _RATES)
     return {
         # A label comes from a file, and may hold control characters.
         heading: name if name.isprintable() else ascii(name),
-        **{count.upper(): str(row.get(count, "")) for count in _COUNTS},
+        **{count.upper(): str(row.get(count, "")) for count in counts},
         "P": precision,
         "R": recall,
         "F1": f1,
@@ -141,4 +141,7 @@ def _difference(name: str, row: Figures) -> dict[str, str]:
 
 def _interval(row: Figures, name: str) -> str:
     bounds = row.get(f"{name}_interval")
-    return "{:.3f}-{:.3f}".format(*bounds) if bounds else ""
+    if not bounds:
+        return ""
+    # No resample of three correct answers holds an error, and that must not read as certainty.
+    return "{:.3f}-{:.3f}".format(*bounds) if bounds[0] < bounds[1] else "n/a"

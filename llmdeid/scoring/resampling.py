@@ -1,4 +1,4 @@
-"""Bootstrap intervals and the paired permutation test. The unit is the document, since its spans are not independent."""
+"""Bootstrap intervals and the paired permutation test. The unit is the document, as its spans are not independent."""
 
 from collections.abc import Callable, Sequence
 from functools import reduce

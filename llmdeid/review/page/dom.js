@@ -10,3 +10,13 @@ export function element(tag, attributes = {}, ...children) {
   node.append(...children);
   return node;
 }
+
+/** Sets an element's children, keeping those that look the same, so that a long note is not laid out anew. */
+export function patch(parent, children) {
+  const old = [...parent.children];
+  children.forEach((child, index) => {
+    if (!old[index]) parent.append(child);
+    else if (!old[index].isEqualNode(child)) old[index].replaceWith(child);
+  });
+  for (const surplus of old.slice(children.length)) surplus.remove();
+}

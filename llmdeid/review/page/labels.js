@@ -12,6 +12,7 @@ export function setLabels(labels) {
 }
 
 export const isTemporal = (label) => categories.get(label) === "DATE";
+export const isNameOrId = (label) => ["NAME", "ID"].includes(categories.get(label));
 export const isDoubtful = (confidence) => (confidence ?? 1) < DOUBTFUL;
 export const percent = (confidence) => (typeof confidence === "number" ? `${Math.floor(confidence * 100 + 1e-9)}%` : "");
 
@@ -37,6 +38,8 @@ export function askLabel(anchor, suggested, choose) {
   let active = 0;
 
   function pick(label) {
+    // The browser would leave the focus here until its next frame, and a quick typist's keys with it.
+    input.blur();
     palette.close();
     choose(label);
   }

@@ -1,6 +1,6 @@
 // The two side columns: the queue with the estimate, and the spans of the open note.
 
-import { byId, element } from "./dom.js";
+import { byId, element, patch } from "./dom.js";
 import { coloured, explain, isDoubtful, isTemporal, percent } from "./labels.js";
 
 const NOTES_AROUND = 150;
@@ -8,7 +8,7 @@ const NOTES_AROUND = 150;
 const confidence = (value) => element("small", { class: isDoubtful(value) ? "doubtful" : null }, percent(value));
 
 function fillList(id, rows) {
-  byId(id).replaceChildren(...rows.map((row) => element("li", {}, row)));
+  patch(byId(id), rows.map((row) => element("li", {}, row)));
   byId(id).querySelector('[aria-current="true"]')?.scrollIntoView({ block: "nearest" });
 }
 
@@ -52,9 +52,11 @@ export const leastConfidentFirst = (note) => [...note.spans].sort((a, b) => (a.c
 export function drawSpans(note, cursor, choose) {
   const chosen = note.spanAt(cursor);
   const rows = leastConfidentFirst(note).map((span) => {
-    const attributes = { tabindex: -1, "aria-current": span === chosen, click: () => choose(span) };
+    // The offsets tell two mentions of one name apart when the list is patched.
+    const place = { "data-start": span.start, "data-end": span.end };
+    const attributes = { ...place, tabindex: -1, "aria-current": span === chosen, click: () => choose(span) };
     const label = coloured(element("em", {}, span.label), span.label);
-    return element("button", attributes, element("span", {}, note.slice(span)), confidence(span.confidence), label);
+    return element("button", attributes, element("span", {}, note.slice(span)), label, confidence(span.confidence));
   });
   fillList("spans", rows);
 }

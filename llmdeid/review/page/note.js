@@ -5,6 +5,7 @@ export const overlap = (a, b) => a.start < b.end && b.start < a.end;
 export const codePoints = (text) => Array.from(text).length;
 
 const LETTER = "[\\p{L}\\p{N}\\p{M}]";
+const WORD = new RegExp(`${LETTER}+`, "gu");
 const byStart = (a, b) => a.start - b.start;
 const literal = (text) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 
@@ -16,7 +17,7 @@ export class Note {
     this.position = position;
     this.text = text;
     this.characters = Array.from(text);
-    this.words = this.#ranges(new RegExp(`${LETTER}+`, "gu"));
+    this.words = this.#ranges(WORD);
     /** Never changed in place: each edit makes a new array, so identity tells whether anything is unsaved. */
     this.spans = this.savedSpans = spans;
   }
@@ -50,6 +51,18 @@ export class Note {
     return this.#ranges(new RegExp(`(?<!${LETTER})${words}(?!${LETTER})`, "giu")).filter(
       (found) => !this.spans.some((span) => span.start <= found.start && found.end <= span.end),
     );
+  }
+
+  /** Words outside every span that are also part of one of `spans`, and so may have been missed. */
+  echoes(spans) {
+    const covered = new Uint8Array(this.characters.length);
+    for (const { start, end } of this.spans) covered.fill(1, start, end);
+    const marked = new Set(spans.flatMap((span) => this.slice(span).toLowerCase().match(WORD) ?? []));
+    return this.words.filter((word) => {
+      const text = this.slice(word);
+      const looksLikeOne = /^(\p{Lu}.{2}|.*\d{4})/u.test(text);
+      return looksLikeOne && marked.has(text.toLowerCase()) && !covered.subarray(word.start, word.end).includes(1);
+    });
   }
 
   /** Marks ranges. A span that they cut into keeps the rest of its text, so marking never uncovers anything. */

@@ -1,7 +1,7 @@
 // Draws the original and the result with their lines level, and turns the mouse's selection into offsets.
 
-import { byId, element } from "./dom.js";
-import { coloured, explain, isDoubtful } from "./labels.js";
+import { byId, element, patch } from "./dom.js";
+import { coloured, explain, isDoubtful, isNameOrId } from "./labels.js";
 import { codePoints, overlap } from "./note.js";
 
 // Browsers limit the rows of a grid, so in a very long note a row holds several lines.
@@ -36,7 +36,7 @@ function rowsOf(note) {
 function fill(pane, note, draw) {
   const rows = rowsOf(note).map((pieces) => element("div", {}, ...pieces.flatMap(draw)));
   byId("panes").style.setProperty("--rows", rows.length);
-  byId(pane).replaceChildren(...rows);
+  patch(byId(pane), rows);
 }
 
 function mark({ span, index }, cursor, ...children) {
@@ -49,12 +49,19 @@ function mark({ span, index }, cursor, ...children) {
 }
 
 export function drawOriginal(note, cursor) {
+  const suspects = note.echoes(note.spans.filter((span) => isNameOrId(span.label)));
+  const edges = [...suspects, ...(cursor ? [cursor] : [])].flatMap(({ start, end }) => [start, end]);
+  const allCuts = [...new Set(edges)].sort((a, b) => a - b);
   const run = (range) => {
-    const attributes = { "data-start": range.start, class: cursor && overlap(range, cursor) ? "cursor" : null };
-    return element("span", attributes, note.slice(range));
+    const suspect = suspects.some((word) => overlap(word, range));
+    const title = suspect ? "Marked elsewhere in this note, but not here." : null;
+    const node = element("span", { "data-start": range.start, title }, note.slice(range));
+    node.classList.toggle("suspect", suspect);
+    node.classList.toggle("cursor", Boolean(cursor) && overlap(range, cursor));
+    return node;
   };
   fill("original", note, (piece) => {
-    const inside = [cursor?.start, cursor?.end].filter((cut) => piece.start < cut && cut < piece.end);
+    const inside = allCuts.filter((cut) => piece.start < cut && cut < piece.end);
     const cuts = [piece.start, ...inside, piece.end];
     const runs = cuts.slice(1).map((end, index) => run({ start: cuts[index], end }));
     return piece.span ? mark(piece, cursor, ...runs) : runs;
