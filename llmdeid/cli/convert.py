@@ -33,7 +33,7 @@ def command(source: In, output: Out, format: From = None, to: To = None, *, opti
                 f"No record of {source} could be read as {format}. If it is another format, give --from."
             )
 
-    target.write(documents(), counts=warnings)
+    target.write(documents(), annotated=corpus.is_annotated(source, format), counts=warnings)
     summary = f"Converted {format} to {target.format}. Documents: {done['documents']:,}. Spans read: {done['spans']:,}."
     if done["set aside"]:
         summary += f" Set aside: {done['set aside']:,}."

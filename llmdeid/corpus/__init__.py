@@ -4,7 +4,7 @@ A format's `read(source)` yields a `Document` or a `BadRecord` for each record, 
 the file can't be read. Its `write(documents, sink)` puts documents in a `Sink`.
 """
 
-from llmdeid.corpus.detection import detect, estimate
+from llmdeid.corpus.detection import detect, estimate, is_annotated
 from llmdeid.corpus.formats import FORMATS
 from llmdeid.corpus.options import ReadOptions
 from llmdeid.corpus.reading import read
@@ -18,6 +18,7 @@ __all__ = [
     "detect",
     "estimate",
     "from_record",
+    "is_annotated",
     "plan_output",
     "read",
     "to_record",

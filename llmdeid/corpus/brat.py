@@ -8,8 +8,8 @@ from llmdeid.corpus.sink import Sink
 from llmdeid.corpus.source import Source
 from llmdeid.document import Document, Span
 
-_SPAN = re.compile(r"(T\S*)\s+(\S+) +(\d{1,12} +\d{1,12}(?: *; *\d{1,12} +\d{1,12})*) *(?:[\t ](.*))?")
-_VALUE = re.compile(r"A\S*\s+Value (T\S*) (.+)")
+_SPAN = re.compile(r"(T\S*)\s+(\S+)\s+(\d{1,12}\s+\d{1,12}(?:\s*;\s*\d{1,12}\s+\d{1,12})*)(?:\s(.*))?")
+_VALUE = re.compile(r"A\S*\s+Value\s(T\S*)\s(.+)")
 
 
 def read(source: Source) -> Iterator[Document]:

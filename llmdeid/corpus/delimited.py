@@ -42,13 +42,14 @@ def find_header(source: Source) -> Header | None:
     for number, line in enumerate(lines, 1):
         for delimiter in "\t" * tabs_first + _DELIMITERS:
             names = [name.strip() for name in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])]
-            fields = columns.recognised(names, source.options)
+            # "Report:" is the caption of a line above the header.
+            fields = columns.recognised([name for name in names if not name.endswith(":")], source.options)
             # A title such as "Notes" names a text column too, but it stands alone in its row.
             rank = (len(fields), sum(map(bool, names)) > 1)
             if "text" in fields and rank > best_rank:
                 best, best_rank = Header(delimiter, number, names, fields, f"{delimiter} " in line), rank
         # From here on a line may lie inside a note.
-        if best and (best_rank[1] or line.count('"') % 2):
+        if best and (len(best.fields) > 1 or line.count('"') % 2):
             break
     return best
 

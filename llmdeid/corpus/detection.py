@@ -57,6 +57,19 @@ def estimate(path: str | Path, format: str | None = None, options: ReadOptions |
     return round(records * (1 + other_size / max(sampled_size, 1)))
 
 
+def is_annotated(path: str | Path, format: str) -> bool:
+    """Whether an input is labelled, so that a document without spans is one in which there are none."""
+    if FORMATS[format].holds == {"spans"}:
+        return True
+    first = next(sources(locate(path), format, ReadOptions(), Notices(quiet=True)), None)
+    with suppress(BadRecord):
+        if first and format == "jsonl":
+            return re.search(r'(?<!\\)"spans"\s*:', first.head()) is not None
+        if first and format in ("csv", "tsv") and (header := delimited.find_header(first)):
+            return "spans" in header.fields
+    return False
+
+
 def _count(head: str, format: str, source: Source) -> int:
     if format in _RECORD_STARTS:
         return len(_RECORD_STARTS[format].findall(head))
@@ -79,15 +92,16 @@ def _of_file(source: Source) -> str:
         return str(by_name)
     if _XML.match(head):
         return "i2b2"
-    if by_name == "tsv" or "\t" in head:
+    header = delimited.find_header(source)
+    # A sentence such as "Report" names a text column too, but it has an offset beside it.
+    if "\t" in head and not (header and header.delimiter == "\t" and not any(map(str.isdigit, header.names))):
         if sredh.holds_answers(source):
             return "sredh"
-        if FORMATS["sredh-tsv"].module.holds_sentences(source):
+        if by_name != "text" and FORMATS["sredh-tsv"].module.holds_sentences(source):
             return "sredh-tsv"
     if by_name == "tsv":
         return "tsv"
     # A note may well start with "Report, final", so a table has to name two fields, or be asked for by an option.
-    header = delimited.find_header(source)
     if header and (source.options.text_column or (header.line == 1 and len(header.fields) > 1)):
         return "tsv" if header.delimiter == "\t" else "csv"
     return "text"

@@ -4,7 +4,7 @@ The `hl7` package is not used: its unescaping logs the field's text, and drops w
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from llmdeid.corpus import attachment, identifiers
@@ -22,12 +22,19 @@ _CODED_TYPES = ("CE", "CWE", "CNE", "CF")
 
 # Where identifiers lie, by segment and field.
 _RELATIVES_AND_PATIENT = {"PID": (5, 6, 9), "NK1": (2, 30), "GT1": (3,), "IN1": (16,)}
-_STAFF = {"PV1": (7, 8, 9, 17), "PD1": (4,), "ORC": (10, 11, 12), "OBR": (10, 16, 28), "OBX": (16,), "TXA": (5, 9, 10, 11, 22)}  # fmt: skip
+_STAFF = {
+    "PV1": (7, 8, 9, 17),
+    "PD1": (4,),
+    "ORC": (10, 11, 12),
+    "OBR": (10, 16, 28),
+    "OBX": (16,),
+    "TXA": (5, 9, 10, 11, 22),
+}
 _INTERPRETERS = {"OBR": (32, 33, 34, 35)}
 _ADDRESSES = {"PID": (11,), "NK1": (4,), "GT1": (5,), "IN1": (19,)}
 _PHONES = {"PID": (13, 14), "NK1": (5, 6), "GT1": (6, 7)}
 _PATIENT_IDS = {"PID": (3, 2, 4)}
-_OTHERS = {
+_OTHERS: dict[str, dict[str, tuple[int, ...]]] = {
     "ACCOUNT": {"PID": (18,)},
     "SSN": {"PID": (19,)},
     "LICENSE": {"PID": (20,)},
@@ -46,7 +53,7 @@ class _Message:
     separators: str
     """Field, component, repetition, escape and subcomponent, in that order."""
 
-    def repeats(self, places: dict[str, tuple[int, ...]]) -> Iterator[list[str]]:
+    def repeats(self, places: Mapping[str, tuple[int, ...]]) -> Iterator[list[str]]:
         """The components of each repetition of these fields."""
         for name, numbers in places.items():
             for segment in self.segments:
@@ -176,7 +183,7 @@ def _narrative(message: _Message, source: Source, where: str) -> Iterator[str]:
             else:
                 source.notices.warn("attachments_not_read", where, "an attachment that is not text is left out.")
         elif value.strip() and kind in ("NM", "SN", *_CODED_TYPES):
-            number = message.unescape(value.replace(message.separators[1], ""))
+            number = ", ".join(message.unescape("".join(parts)) for parts in message.components(value))
             result = _meaning(message, value) if kind in _CODED_TYPES else number
             unit = message.part(_at(segment, 6).split(message.separators[1]), 1)
             section = None

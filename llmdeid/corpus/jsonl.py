@@ -55,7 +55,7 @@ def loads(text: str, where: str) -> Any:
 
 
 def values(source: Source, containing: str = "") -> Iterator[tuple[int, str, Any]]:
-    """Each record's number, its place, and its value or `BadRecord`. Lines that lack `containing` may be passed over."""
+    """Each record's number, its place, and its value or `BadRecord`. Lines without `containing` may be skipped."""
     if _SPREAD.match(source.head().replace("\r", "\n")):
         yield from _spread_values(source)
         return

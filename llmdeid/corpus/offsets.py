@@ -1,6 +1,7 @@
 """Checks the offsets in an annotation file against the text that they are said to point to."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -25,7 +26,7 @@ class Claim:
         if not all(0 <= start < end <= len(text) for start, end in pieces):
             return False
         found = " ".join(text[start:end] for start, end in pieces)
-        return self.quote is None or flatten(found).split() == flatten(self.quote).split()
+        return self.quote is None or _words(found) == _words(self.quote)
 
     def spans(self, text: str) -> Iterator[Span]:
         """A span for each piece, joining those that only white space parts."""
@@ -36,6 +37,10 @@ class Claim:
                 start = next_start
             end = max(end, next_end)
         yield replace(self.span, start=start, end=end)
+
+
+def _words(text: str) -> list[str]:
+    return unicodedata.normalize("NFKC", text).split()
 
 
 def flatten(text: str) -> str:

@@ -56,13 +56,19 @@ def _records(path: Path, format: str, options: ReadOptions, notices: Notices) ->
         reader = module.Resources(sources(path, format, options, Notices(quiet=True))).read
     else:
         reader = (reports or module).read
+    empty = True
     for source in sources(path, format, options, notices):
         try:
-            yield from _of_file(source, reader)
+            for record in _of_file(source, reader):
+                empty = False
+                yield record
         except BadRecord as bad:
             if source.folder is None:
                 raise
+            empty = False
             yield bad
+    if empty:
+        notices.warn("empty_inputs", Source(path).name, "holds no documents. Check the export.")
     if reports:
         reports.finish()
     notices.finish()

@@ -109,5 +109,6 @@ def _claim(item: dict[str, Any], where: str) -> offsets.Claim:
         raise BadRecord(
             where, "each span needs whole numbers as 'start' and 'end', a 'label', and text as any 'value'."
         )
+    values["label"] = values["label"].strip()
     quote = item.get("text")
     return offsets.Claim(where, Span(**values), quote if isinstance(quote, str) else None)

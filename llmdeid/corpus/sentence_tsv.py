@@ -16,19 +16,19 @@ from llmdeid.corpus.source import Source
 from llmdeid.document import Document, Span
 from llmdeid.errors import BadRecord
 
-_ROW = re.compile(r"([^\t]+)\t *(\d{1,12}) *\t(.*)")
-_TARGET = re.compile(r"\s*(?:[A-Za-z][\w-]*\s*:.*|NULL\s*)?", re.IGNORECASE)
+_QUOTED = re.compile(r'"(?:[^"]|"")*"')
+_TARGET = re.compile(r"\s*(?:[A-Z][\w-]*\s*:.*|NULL\s*)", re.IGNORECASE)
 _LINE_BREAK = "\\n"
 
 
 def holds_sentences(source: Source) -> bool:
-    cells = offsets.unix_lines(source.head()).lstrip().partition("\n")[0].rstrip().split("\t")
-    return len(cells) >= 4 and cells[1].strip().isdigit() and _TARGET.fullmatch(cells[-1]) is not None
+    rows = [_cells(line) for line in offsets.unix_lines(source.head()).split("\n") if line.strip()][:10]
+    return any(len(cells) >= 4 and offsets.is_offset(cells[1]) and _TARGET.fullmatch(cells[-1]) for cells in rows)
 
 
 def read(source: Source) -> Iterator[Document | BadRecord]:
-    lines = ((number, line.rstrip("\r\n")) for number, line in source.lines() if line.strip())
-    for id, rows in itertools.groupby(lines, lambda row: row[1].partition("\t")[0]):
+    lines = ((source.at(number), _cells(line)) for number, line in source.lines() if line.strip())
+    for id, rows in itertools.groupby(lines, lambda row: row[1][0]):
         try:
             yield _document(id, rows, source)
         except BadRecord as bad:
@@ -59,16 +59,24 @@ def write(documents: Iterable[Document], sink: Sink) -> None:
                 )
 
 
-def _document(id: str, rows: Iterable[tuple[int, str]], source: Source) -> Document:
+def _cells(line: str) -> list[str]:
+    """The format has no quoting, but a file that went through pandas or a spreadsheet has."""
+    cells = line.rstrip("\r\n\t").split("\t")
+    all_quoted = all(map(_QUOTED.fullmatch, cells))
+    return [
+        cell[1:-1].replace('""', '"') if all_quoted or ('""' in cell and _QUOTED.fullmatch(cell)) else cell
+        for cell in cells
+    ]
+
+
+def _document(id: str, rows: Iterable[tuple[str, list[str]]], source: Source) -> Document:
     sentences = []
-    for number, line in rows:
-        where = source.at(number)
-        if not (row := _ROW.fullmatch(source.mend(line, where))):
+    for where, cells in rows:
+        if len(cells) < 3 or not offsets.is_offset(cells[1]):
             raise BadRecord(where, "expected an id, an offset, a sentence and a target, parted by tabs.")
-        sentence, tab, answer = row[3].rpartition("\t")
-        if not tab or not _TARGET.fullmatch(answer):
-            sentence, answer = row[3], ""
-        sentences.append((int(row[2]), where, sentence, answer))
+        parts = [source.mend(cell, where) for cell in cells[2:]]
+        answer = parts.pop() if len(parts) > 1 and _TARGET.fullmatch(parts[-1]) else ""
+        sentences.append((int(cells[1]), where, "\t".join(parts), answer))
 
     text = ""
     spans: list[Span] = []

@@ -15,7 +15,9 @@ from llmdeid.errors import LlmdeidError
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # What some file system refuses, a leading dot (hidden, or a way out), and a note's extension on a folder.
-_UNSAFE = re.compile(r'[\0-\x1f\x7f\\<>:"|?*\ud800-\udfff]|(?<![^/])[./]|/$|(?i:\.(?=(?:txt|ann|xml)/))')
+_UNSAFE = re.compile(
+    r'[\0-\x1f\x7f\x85\u2028\u2029\ufeff\\<>:"|?*\ud800-\udfff]|(?<![^/])[./\s]|[/\s]\Z|(?i:\.(?=(?:txt|ann|xml)/))'
+)
 _MAX_NAME_BYTES = 200
 
 
@@ -54,7 +56,7 @@ class Sink:
         self._notes += 1
         if self.folder is None:
             if self._notes > 1:
-                raise LlmdeidError(f"One {self.format} file holds one note. Name a folder as the output, or use JSONL.")
+                raise LlmdeidError(f"One {self.format} file holds one note. Name a folder as the output, or give --to.")
             self.write(*contents.values())
             return document.id
         folder = self.folder

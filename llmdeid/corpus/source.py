@@ -3,6 +3,7 @@
 import functools
 import io
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,6 +21,8 @@ from llmdeid.errors import BadRecord, LlmdeidError
 STANDARD_STREAM = Path("-")
 HEAD = 1 << 16
 
+# Fixed-width exports pad text with zeros. Zeros between letters, or beside other control codes, are something else.
+_BINARY = re.compile("\0[^\0]\0[^\0]\0|[\1-\x08]")
 _OTHER_KINDS = {
     b"%PDF-": "a PDF file. Export its text first.",
     b"PK\3\4": "a zip, Word or Excel file. Unpack it, or save it as text or CSV.",
@@ -102,8 +105,8 @@ class Source:
         with self._open_text() as file:
             text = file.read(MAX_RECORD + 1)
         self._check_size(text, self.name)
-        if "\0" in text:
-            raise BadRecord(self.name, "holds zero bytes, so it is not text. If it is, give --encoding.")
+        if "\0" in text and _BINARY.search(text):
+            raise BadRecord(self.name, "holds binary data, or text in several encodings. Save it as UTF-8 text.")
         return self.mend(text, self.name)
 
     def mend(self, text: str, where: str) -> str:

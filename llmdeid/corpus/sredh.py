@@ -62,7 +62,8 @@ class Reports:
             notices.warn("missing_annotations", str(path), f"no {ANSWERS}, so there are no spans. Give --answers.")
         self._answers = files[0].path if files else None
         self._unclaimed = _claims(files[0]) if files else {}
-        self._by_file_name = bool(self._unclaimed) and not any("/" in id for id in self._unclaimed)
+        on_top = {file.stem for file in path.iterdir() if file.is_file()} if path.is_dir() else set()
+        self._by_file_name = bool(self._unclaimed) and not any("/" in id or id in on_top for id in self._unclaimed)
         self._notices = notices
 
     def read(self, source: Source) -> Iterator[Document]:

@@ -1,6 +1,7 @@
 """What CSV, TSV and Parquet share: a row is a record, and every row has the same columns."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -28,6 +29,12 @@ def document_in(row: dict[str, Any], number: int, where: str, source: Source) ->
                 row[field] = None
             else:
                 row[field] = jsonl.loads(cell, f"{where}, column {field}") if field in ("known", "spans") else cell
+    if isinstance(patient_id := row.get("patient_id"), str):
+        # A patient's dates are moved by their id, so 12 and 12.0 have to be one patient.
+        row["patient_id"] = re.sub(r"^(\d+)\.0$", r"\1", patient_id)
+        if re.fullmatch(r"\d[.,]\d+E\+\d+", patient_id):
+            message = "a spreadsheet rounded the patient's id, so patients may be merged. Export that column as text."
+            source.notices.warn("rounded_patient_ids", where, message)
     return from_record(row, where, source.id_of(number), source.notices)
 
 

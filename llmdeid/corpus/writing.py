@@ -75,11 +75,21 @@ def plan_output(
     input_format: str,
     to: str | None = None,
     options: ReadOptions | None = None,
+    needs_spans: bool = False,
 ) -> Output:
-    """The output for a run over `source`, checked before any work is done. It is never one that harms the input."""
+    """The output for a run over `source`, checked before any work is done. It is never one that harms the input.
+
+    Its format is `to`, or as its extension says, or the input's. HL7 and FHIR give JSONL, as does a folder of notes
+    sent to standard output. With `needs_spans`, plain text gives JSONL, or brat if the output is a folder.
+    """
     source = Path(source)
     one_note = input_format in ("text", "i2b2") and (source == STANDARD_STREAM or not source.is_dir())
-    output = _output(path, to, input_format, one_note=one_note)
+    if needs_spans and input_format == "text":
+        output = _output(path, to, "brat" if _names_folder(path) else "jsonl", one_note=one_note)
+    else:
+        output = _output(path, to, input_format, one_note=one_note)
+    if needs_spans and output.format == "text":
+        raise LlmdeidError(f"{path}: plain text has no place for spans. End the name in .jsonl, or give --to.")
     inputs = [source]
     if options and options.answers:
         inputs.append(Path(options.answers))
@@ -90,9 +100,13 @@ def plan_output(
     return output
 
 
+def _names_folder(given: str | Path) -> bool:
+    return str(given).endswith(("/", os.sep)) or (Path(given) != STANDARD_STREAM and Path(given).is_dir())
+
+
 def _output(given: str | Path, to: str | None, input_format: str, *, one_note: bool) -> Output:
     path = Path(given)
-    is_folder = str(given).endswith(("/", os.sep)) or (path != STANDARD_STREAM and path.is_dir())
+    is_folder = _names_folder(given)
     suffix = "" if is_folder else path.suffix.lower()
     if suffix in _NOT_WRITTEN:
         raise LlmdeidError(f"{path}: {suffix} files are not written. End the name in .jsonl, .csv or .parquet.")

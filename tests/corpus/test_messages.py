@@ -1,0 +1,119 @@
+"""HL7 v2 and FHIR."""
+
+import base64
+import json
+
+import pytest
+
+from llmdeid import Known
+
+MSH = "MSH|^~\\&|LAB||||202109051200||ORU^R01|m1|P|2.5"
+PID = "PID|1||123456789^^^^SS~4410273^^^H^MR||Pell^Jane^Ann||19570706|F|||14 High St^^Dubbo^NSW^2830||0268001234"
+PATIENT = {
+    "resourceType": "Patient",
+    "id": "p1",
+    "name": [{"family": "Pell", "given": ["Jane", "Ann"]}],
+    "identifier": [{"value": "4410273"}],
+}
+
+
+def encoded(text, encoding="utf-8"):
+    return base64.b64encode(text.encode(encoding)).decode()
+
+
+def note(reference="Patient/p1", **attachment):
+    attachment = attachment or {"contentType": "text/plain", "data": encoded("Jane is well.")}
+    subject = {"reference": reference}
+    return {
+        "resourceType": "DocumentReference",
+        "id": "d1",
+        "subject": subject,
+        "content": [{"attachment": attachment}],
+    }
+
+
+@pytest.mark.parametrize("ending", ["\r", "\n", "\r\n", "<CR>\n"])
+def test_hl7_narrative_and_patient(save, load, ending):
+    segments = [
+        "BHS|^~\\&",
+        f"\v{MSH}",
+        PID,
+        "OBR|1||||||20210904|||||||||^Marlowe^Kim",
+        "OBX|1|FT|1^Diagnosis||ER \\T\\ PR 10^9\\.br\\Ren\\XC3A9\\e~C:\\scans\\x",
+        "OBX|2|SN|2^PSA||>^4.5|ng/mL",
+        f"OBX|3|ED|3||^text^plain^Base64^{encoded('Addendum.')}",
+        "OBX|4|ED|4||^application^pdf^Base64^AAAA",
+        "NTE|1||Phoned.",
+        "\x1c",
+        "BTS|1",
+    ]
+    result = load(save("a.hl7", ending.join(segments)))
+    (document,) = result.documents
+    assert document.text == "Diagnosis:\nER & PR 10^9\nRenée\nC:\\scans\\x\nPSA: >4.5 ng/mL\nAddendum.\nPhoned."
+    assert (document.id, document.patient_id, document.date) == ("m1", "4410273", "2021-09-04")
+    assert {(known.label, known.text) for known in document.known} >= {
+        ("PATIENT", "Jane Ann Pell"),
+        ("MEDICALRECORD", "4410273"),
+        ("SSN", "123456789"),
+        ("STREET", "14 High St"),
+        ("PHONE", "0268001234"),
+        ("DOCTOR", "Kim Marlowe"),
+    }
+    assert result.counts == {"attachments_not_read": 1}
+
+
+def test_hl7_patients_are_kept_apart_and_bad_messages_set_aside(save, load):
+    broken = [MSH, PID, "OBX|1|TX|||First half", "MARKER second half"]
+    two_patients = [MSH, PID, "OBX|1|TX|||One", "PID|2||99887", "OBX|1|TX|||Two"]
+    result = load(save("a.hl7", "\r".join([*broken, MSH, PID, *two_patients])))
+    found = [(document.id, document.patient_id, document.text) for document in result.documents]
+    assert found == [("m1", "4410273", "One"), ("m1-2", "99887", "Two")]
+    assert "line 4" in result.bad[0] and "MARKER" not in result.bad[0] and "no text" in result.bad[1]
+
+
+@pytest.mark.parametrize("reference", ["Patient/p1", "urn:uuid:1", "https://example.org/Patient/p1/_history/2"])
+def test_fhir_bundle_joins_a_note_to_a_later_patient(save, load, reference):
+    entries = [{"resource": note(reference)}, {"fullUrl": "urn:uuid:1", "resource": PATIENT}]
+    (document,) = load(save("a.json", json.dumps({"resourceType": "Bundle", "entry": entries}, indent=1))).documents
+    assert (document.id, document.text, document.patient_id) == ("d1", "Jane is well.", "p1")
+    assert set(document.known) == {Known("PATIENT", "Jane Ann Pell"), Known("MEDICALRECORD", "4410273")}
+
+
+def test_fhir_bulk_export(save, load, tmp_path):
+    save("Patient.ndjson", json.dumps(PATIENT))
+    notes = [
+        note(contentType="text/html; charset=iso-8859-1", data=encoded("<p>José &amp; <b>J</b>ane</p>Hi", "latin-1")),
+        note(contentType="application/pdf", data=encoded("%PDF-1.4")),
+        note(contentType="text/plain", data="MARKER!?"),
+        note("Patient/absent"),
+        note("#p1") | {"contained": [PATIENT]},
+    ]
+    path = save("DocumentReference.ndjson", "\n".join(map(json.dumps, notes)))
+    for result in (load(path), load(tmp_path)):
+        assert result.texts[0] == "José & Jane\nHi" and Known("PATIENT", "Jane Ann Pell") in result.documents[0].known
+        assert [document.patient_id for document in result.documents] == ["p1", "absent", "4410273"]
+        assert "PDF" in result.bad[0] and "base64" in result.bad[1] and "MARKER" not in result.bad[1]
+        assert result.counts == {"patients_not_found": 1}
+
+
+def test_fhir_diagnostic_report(save, load):
+    report = {
+        "resourceType": "DiagnosticReport",
+        "text": {"div": "<div><table><tr><td>Name</td><td>Pell</td></tr></table><pre>a\n  b</pre></div>"},
+        "conclusion": "Benign.",
+        "effectiveDateTime": "2021-09-04T08:00:00+10:00",
+        "performer": [{"display": "Dr Kim Marlowe"}],
+    }
+    (document,) = load(save("a.json", json.dumps(report))).documents
+    assert (document.text, document.date) == ("Name\tPell\na\n  b\n\nBenign.", "2021-09-04")
+    assert document.known == (Known("DOCTOR", "Kim Marlowe"),)
+
+
+@pytest.mark.parametrize(
+    ("name", "format", "read", "set_aside"),
+    [("imsweb", None, 2, 1), ("microsoft", "hl7", 6, 0), ("microsoft", "fhir", 1, 1), ("smart", None, 20, 0)],
+)
+def test_published_samples(shared, load, name, format, read, set_aside):
+    result = load(shared / "hl7_fhir" / name, format)
+    assert (len(result.documents), len(result.bad)) == (read, set_aside)
+    assert all(document.patient_id and document.known and document.date for document in result.documents)
