@@ -21,6 +21,7 @@ VERBS: tuple[str, ...] = (
     "annotate",
     "score",
     "review",
+    "serve",
     "prepare",
     "train",
     "export",

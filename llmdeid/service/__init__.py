@@ -1,0 +1,1 @@
+"""A pipeline behind HTTP: `app` has the routes, `gate` admits requests, and `batcher` runs them together."""
