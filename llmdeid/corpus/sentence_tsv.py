@@ -23,7 +23,10 @@ _LINE_BREAK = "\\n"
 
 def holds_sentences(source: Source) -> bool:
     rows = [_cells(line) for line in offsets.unix_lines(source.head()).split("\n") if line.strip()][:10]
-    return any(len(cells) >= 4 and offsets.is_offset(cells[1]) and _TARGET.fullmatch(cells[-1]) for cells in rows)
+    targets = [cells[-1] for cells in rows if len(cells) >= 4 and offsets.is_offset(cells[1])]
+    # Labels are in capitals, which tells a target from "Ref: 115-165" in a table of results.
+    labelled = sum(bool(_TARGET.fullmatch(cell)) and cell.partition(":")[0].isupper() for cell in targets)
+    return 2 * labelled > len(rows)
 
 
 def read(source: Source) -> Iterator[Document | BadRecord]:

@@ -116,7 +116,8 @@ def _output(given: str | Path, to: str | None, input_format: str, *, one_note: b
     elif input_format == "sredh-tsv" and by_name == "tsv":
         by_name = input_format
     inherited = input_format if FORMATS[input_format].writable else "jsonl"
-    if path == STANDARD_STREAM and FORMATS[inherited].file_per_note and not one_note:
+    is_stream = path == STANDARD_STREAM or (path.exists() and not path.is_file() and not path.is_dir())
+    if is_stream and FORMATS[inherited].file_per_note and not one_note:
         inherited = "jsonl"
     format = formats.named(to) if to else by_name or inherited
     if not FORMATS[format].writable:
@@ -128,7 +129,6 @@ def _output(given: str | Path, to: str | None, input_format: str, *, one_note: b
         if is_folder:
             raise LlmdeidError(f"{path} is a folder, and {format} is written to one file. Name a file, or give --to.")
         return Output(path, format, is_folder=False)
-    is_stream = path == STANDARD_STREAM or (path.exists() and not path.is_file() and not path.is_dir())
     is_file = not is_folder and (is_stream or by_name is not None or (one_note and format in ("text", "i2b2")))
     if (is_file and format == "brat") or (not is_file and path.is_file()):
         raise LlmdeidError(f"{path}: this {format} output needs a folder. Name one, without an extension.")

@@ -101,6 +101,7 @@ def test_a_nested_folder_with_a_patient_pattern(save, load, tmp_path):
     [
         ("a.txt", "Report, final\nSeen.", "text"),
         ("a.txt", "[Draft] Seen.", "text"),
+        ("a", "Hb\t120\tg/L\tRef: 115-165", "text"),
         ("a.txt", "MSH|^~\\&|", "hl7"),
         ("a.txt", "id\ttext\n1\tSeen.", "tsv"),
         ("a.tsv", "id\ttext\tage\tbed\n1\tSeen.\t50\t4", "tsv"),
