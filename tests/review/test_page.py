@@ -102,7 +102,7 @@ def test_correcting_with_the_mouse_and_resuming(page, reviewing):
         expect(page.locator("#chosen-why")).to_contain_text("Found by the language model, 40% confident.")
         page.get_by_role("button", name="Remove").click()
         page.locator("#original mark", has_text="Pell").click()
-        page.get_by_role("button", name="CITY Enter").click()
+        page.get_by_role("button", name="CITY ▾").click()
         page.get_by_role("option", name="DOCTOR").click()
         drag_over(page, "Dr")
         page.get_by_role("option", name="PROFESSION").click()

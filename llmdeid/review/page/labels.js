@@ -4,7 +4,7 @@ import { byId, element } from "./dom.js";
 import { REVIEWER } from "./note.js";
 
 const HUES = { NAME: 350, PROFESSION: 310, LOCATION: 145, AGE: 75, DATE: 210, CONTACT: 28, ID: 265 };
-const DOUBTFUL = 0.9;
+const DOUBTFUL = 0.8;
 const categories = new Map();
 
 export function setLabels(labels) {
