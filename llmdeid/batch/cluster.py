@@ -17,6 +17,8 @@ from llmdeid.pipeline import Pipeline
 # Ray Data can't read from a stream, so the input goes in windows. Each starts its workers anew, so they are large.
 WINDOW_CHARACTERS = 200_000_000
 WINDOW_SHARDS = 2000
+# By default Ray would try for ever with a shard that kills each worker that takes it.
+_RETRIES = 5
 
 
 def on_ray(job: Job, shards: Iterable[Shard], workers: int | None, address: str | None, gpus: float) -> Worked:
@@ -36,6 +38,7 @@ def on_ray(job: Job, shards: Iterable[Shard], workers: int | None, address: str 
                 fn_constructor_args=(job,),
                 num_cpus=1,
                 num_gpus=gpus,
+                max_task_retries=_RETRIES,
             )
             for shard, row in zip(window, done.iter_rows(), strict=True):
                 first, answer = pickle.loads(row["answer"])
@@ -81,6 +84,7 @@ def _windows(shards: Iterable[Shard]) -> Iterator[list[Shard]]:
 @contextmanager
 def _connected(address: str | None) -> Iterator[ModuleType]:
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
     if address is None:
         # Despite its name this works on Linux too, and is the only way to keep Ray's servers on loopback.
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
@@ -102,6 +106,8 @@ def _connected(address: str | None) -> Iterator[ModuleType]:
         context.enable_progress_bars = context.print_on_execution_start = False
         logging.getLogger("ray.data").setLevel(logging.CRITICAL)
         yield ray
+    except ray.exceptions.RayError as error:
+        raise LlmdeidError(f"Ray failed with {type(error).__name__}. Check its logs and the workers' memory.") from None
     finally:
         ray.shutdown()
 

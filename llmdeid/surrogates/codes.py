@@ -22,19 +22,19 @@ def code(text: str, draws: Draws) -> str | None:
     for attempt in itertools.count():
         noise = draws.stream(2 * len(places), "code", original, str(attempt))
         for order, index in enumerate(places):
-            alphabet = _alphabet(characters[index], leading=order == 0 and len(places) > 1)
+            alphabet = _alphabet(characters[index], leading=order == 0, alone=len(places) == 1)
             characters[index] = alphabet[int.from_bytes(noise[2 * order : 2 * order + 2]) % len(alphabet)]
         if fold("".join(characters)) != original:
             break
     return "".join(characters)
 
 
-def _alphabet(character: str, *, leading: bool) -> str:
+def _alphabet(character: str, *, leading: bool, alone: bool) -> str:
     if not character.isdigit():
         return string.ascii_uppercase if character.isupper() else string.ascii_lowercase
     if leading:
         # A leading zero is part of the shape of a phone number or a padded record number.
-        return "0" if character == "0" else string.digits[1:]
+        return "0" if character == "0" and not alone else string.digits[1:]
     return string.digits
 
 

@@ -21,31 +21,30 @@ _HOW_TO_MAKE = "Make a key with: openssl rand -hex 32 > site.key"
 
 
 class Key:
-    """An HMAC-SHA256 key. `is_random` marks one that was made for a single run; `path` is the file it came from."""
+    """An HMAC-SHA256 key. Whitespace around `secret` and a BOM are no part of it.
+
+    `is_random` marks one that was made for a single run, and `path` is the file that it came from.
+    """
 
     def __init__(self, secret: bytes, *, is_random: bool = False, path: Path | None = None) -> None:
-        if not secret:
-            raise LlmdeidError(f"The key is empty. {_HOW_TO_MAKE}")
-        self._secret = bytes(secret)
+        self._secret = _as_utf8(secret).strip()
+        if not self._secret:
+            raise LlmdeidError(f"{path or 'The key'} is empty. {_HOW_TO_MAKE}")
         self.is_random = is_random
         self.path = path
 
     @classmethod
     def load(cls, path: str | Path | None = None) -> "Key | None":
-        """The key in a file, else in LLMDEID_KEY, else None. Whitespace around it and a BOM are no part of it."""
+        """The key in a file, else in LLMDEID_KEY, else None."""
         if path is not None:
-            origin = str(path)
             try:
-                secret = _as_utf8(Path(path).read_bytes())
+                return cls(Path(path).read_bytes(), path=Path(path))
             except OSError as error:
                 raise LlmdeidError(f"Can't read the key file {path}: {error.strerror}. {_HOW_TO_MAKE}") from None
-        elif "LLMDEID_KEY" in os.environ:
-            origin, secret = "LLMDEID_KEY", os.fsencode(os.environ["LLMDEID_KEY"])
-        else:
-            return None
-        if not secret.strip():
-            raise LlmdeidError(f"{origin} is empty. {_HOW_TO_MAKE}")
-        return cls(secret.strip(), path=None if path is None else Path(path))
+        secret = os.environ.get("LLMDEID_KEY")
+        if secret is not None and not secret.strip():
+            raise LlmdeidError(f"LLMDEID_KEY is set, but empty. {_HOW_TO_MAKE}")
+        return None if secret is None else cls(os.fsencode(secret))
 
     @classmethod
     def random(cls) -> "Key":

@@ -9,7 +9,10 @@ from llmdeid.surrogates import codes
 from llmdeid.surrogates.draws import DATA, WORD, Draws, cased_like, fold, word_list
 
 _DEFAULT_KIND = {"HOSPITAL": "Hospital", "ORGANIZATION": "Group", "DEPARTMENT": "Ward", "LOCATION-OTHER": "Park"}
+_WINGS = ("North", "South", "East", "West")
 _NUMBER = re.compile(r"\d+")
+# In "Unit 6/118 Bauhinia St", the last number that a word follows.
+_HOUSE = re.compile(r"(?<!\d)\d+(?=[A-Za-z]?[\s,]+[^\W\d_]{2})")
 _NUMBERED = re.compile(r"\b[^\W_]*\d[^\W_]*")
 _PO_BOX = re.compile(r"(?:G?P\.? ?O\.? ?)?Box\s+(?=\d+$)", re.IGNORECASE)
 
@@ -57,8 +60,9 @@ def state(text: str, draws: Draws, locale: str | None) -> str | None:
 
 def street(text: str, draws: Draws, locale: str | None) -> str | None:
     """A street address. It is keyed on the first word of the street's name, so that "Rd" and "Road" agree."""
-    house = _NUMBER.search(text)
-    words = [fold(word) for word in WORD.findall(text) if not word.isdigit()]
+    houses = list(_HOUSE.finditer(text))
+    house = houses[-1] if houses else _NUMBER.search(text)
+    words = [fold(word) for word in WORD.findall(text, houses[-1].end() if houses else 0) if not word.isdigit()]
     about = next((word for word in words if len(word) > 2), fold(text))
     name = draws.fake(word_list("fake_surname"), "street", about)
     number = codes.code(house[0], draws) if house else ""
@@ -73,8 +77,10 @@ def site(text: str, draws: Draws, label: str) -> str | None:
     words = WORD.findall(_NUMBERED.sub(" ", text))
     kinds = [word for word in words if fold(word) in _lists()["kinds"]]
     if label == "DEPARTMENT" and (number := _NUMBERED.search(text)):
-        fake = codes.code(number[0], draws)
-        return f"{kinds[0]} {fake}" if kinds else fake
+        fake = codes.code(number[0], draws) or ""
+        if kinds or not words:
+            return " ".join([*kinds[:1], fake])
+        return cased_like(text, f"{fake} {draws.choose(_WINGS, 'wing', fold(text))}")
     proper = "".join(fold(word) for word in words if word not in kinds).removeprefix("the")
     name = draws.fake(_lists()["sites"], "site", proper or fold(text))
     return _like(text, name and " ".join([name, *(kinds[-2:] or [_DEFAULT_KIND[label]])]))

@@ -36,7 +36,7 @@ def test_shifts_avoid_whole_years():
 def test_a_key_is_the_same_however_it_was_saved(encoding, tmp_path, monkeypatch):
     (tmp_path / "key").write_bytes("llmdeid test vector key\r\n".encode(encoding))
     monkeypatch.setenv("LLMDEID_KEY", "llmdeid test vector key")
-    assert Key.load(tmp_path / "key") == Key.load() == KEY
+    assert Key.load(tmp_path / "key") == Key((tmp_path / "key").read_bytes()) == Key.load() == KEY
 
 
 def test_an_empty_key_is_refused_and_no_key_is_none(tmp_path, monkeypatch):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from llmdeid.labels import LABELS, TEMPORAL
 from llmdeid.surrogates.draws import fold, word_list
 
-keys = st.binary(min_size=1, max_size=4)
+keys = st.integers(0, 10**6).map(lambda number: b"%d" % number)
 few = settings(max_examples=25)
 
 
@@ -56,7 +56,7 @@ def test_surrogates_are_pinned(rewrite):
     note = (
         "{PATIENT Jane Smith}, {MEDICALRECORD 4410273}, {STREET 7 Wandoo Rise}, {CITY Sarina}, {HOSPITAL Mater Clinic}"
     )
-    assert rewrite(note) == "Nichole Huffman, 9360011, 8 Mahoney Parade, Logan City, Ashgate Clinic"
+    assert rewrite(note) == "Natalie Haney, 9360011, 1 Howell Parade, Logan City, Ashgate Clinic"
 
 
 @few
