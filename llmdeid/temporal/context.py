@@ -5,7 +5,10 @@ from collections.abc import Iterable
 
 from llmdeid.temporal.words import CUES, TOKEN, pattern
 
-_PIECE = re.compile(rf"{TOKEN.pattern}|[^ \r]")
+# A short word in mixed case, such as MoCA or mL, is one word and not two glued together.
+_WORD = re.compile(rf"(?<![A-Za-z])[A-Za-z]{{2,5}}(?![A-Za-z])|{TOKEN.pattern}")
+_PIECE = re.compile(rf"{_WORD.pattern}|[^ \r]")
+_PADDING = [""] * 5
 _SENTENCE_END = re.compile(r"(?<!\bDr)(?<!\bMr)(?<!\bMrs)(?<!\bdr)[.!?](?:\s|(?=[A-Z]{2}))|\n(?![a-z])|\t")
 _HEADING = pattern(r"(?:^|\n|\. )[ #]{0,4}(?:[a-z]{1,12}[/&])?([a-z]{1,16})(?:[ -][a-z]{1,12}){0,2}(?::|\t| - )")
 _SHORTHAND = pattern(r"\b([frdb])[/.]([uvco])(?:\.b)?\b")
@@ -14,12 +17,12 @@ _SHORTHAND = pattern(r"\b([frdb])[/.]([uvco])(?:\.b)?\b")
 def before(text: str, position: int, reach: int = 40) -> list[str]:
     """The lower-cased words, numbers and marks before a position, the nearest first, padded with empty strings."""
     pieces = _PIECE.findall(text, max(0, position - reach), position)
-    return [piece.lower() for piece in reversed(pieces)] + ["", "", "", ""]
+    return [*map(str.lower, reversed(pieces)), *_PADDING]
 
 
 def after(text: str, position: int, reach: int = 30) -> list[str]:
     """The same, after a position."""
-    return [piece.lower() for piece in _PIECE.findall(text, position, position + reach)] + ["", "", "", ""]
+    return [*map(str.lower, _PIECE.findall(text, position, position + reach)), *_PADDING]
 
 
 def caption(pieces: Iterable[str]) -> str:
@@ -49,7 +52,7 @@ def sentence(text: str, start: int, end: int, reach: int = 120) -> tuple[int, in
 def words(text: str, start: int, end: int) -> list[str]:
     """The lower-cased words and numbers of a stretch of text, with f/u, r/v and D.O.B as one word each."""
     stretch = _SHORTHAND.sub(lambda match: re.sub("[/.]", "", match[0]), text[max(0, start) : end])
-    return [word.lower() for word in TOKEN.findall(stretch)]
+    return [word.lower() for word in _WORD.findall(stretch)]
 
 
 def starts_line(text: str, position: int) -> bool:
@@ -61,28 +64,28 @@ def tense(text: str, start: int, end: int) -> int:
     """-1 if the sentence puts a mention in the past, 1 if in the future, and 0 if it doesn't say."""
     first, last = sentence(text, start, end)
     leading = words(text, first, start)[::-1]
-    if leading[:1] in (["by"], ["for"]) and not any(map(_is_past, leading[1:])):
+    if (leading[:1] in (["by"], ["for"]) or leading[-1:] == ["for"]) and not any(map(is_past, leading[1:])):
         return 1
     for index, word in enumerate(leading):
         if word in CUES["future"] or leading[index : index + 2] in (["be", "to"], ["to", "home"]):
             return 1
-        if _is_past(word):
+        if is_past(word):
             return 1 if leading[index + 1 : index + 2] == ["be"] else -1
     for word in words(text, end, last)[:4]:
         if word in ("will", "if", "planned", "booked", "scheduled", "please", "pls"):
             return 1
-        if _is_past(word):
+        if is_past(word):
             return -1
     return 0
 
 
-def _is_past(word: str) -> bool:
+def is_past(word: str) -> bool:
     return word in CUES["past"] or (
         len(word) > 4 and word.endswith("ed") and not word.endswith("eed") and word not in CUES["future"]
     )
 
 
 def in_plan(text: str, position: int) -> bool:
-    """Whether a position lies under a heading such as "Plan:", or else in the closing lines of the note."""
+    """Whether a position lies under a heading such as "Plan:"."""
     headings = _HEADING.findall(text, max(0, position - 400), position)
-    return (bool(headings) and headings[-1].lower() in CUES["plan_headings"]) or position > 0.8 * len(text)
+    return bool(headings) and headings[-1].lower() in CUES["plan_headings"]

@@ -22,7 +22,11 @@ _TH = r"(?:st|nd|rd|th)"
 _WRAP = r"(?: ?\r?\n[ \t]{0,12})?"
 _SLIP = r"(?:[/.,;\\-]{1,2} ?| [/.-]? ?)"
 
+# A digit too many or too few.
+_GARBLED = r"(?P<unreadable>\d{1,3}(?P<s>[/.])\d{1,3}(?P=s)\d{1,5})(?![/.]?\d)"
+
 _SHORT_NUMBER = {
+    "last-year": r"(?<=\b(?:19|20)\d\d[-/])(?P<year>\d\d)(?![/.-]?\d)",
     "numeric": rf"(?P<first>\d\d?){_WRAP}(?P<s>[/.\\-]){_WRAP}(?P<second>\d\d?){_WRAP}(?P=s){_WRAP}"
     rf"(?P<year>{_YEAR}|\d\d)(?!\d)",
     "glued-numeric": rf"(?P<first>{_D})(?P<s>[/.-])(?P<second>{_D})(?P=s)(?P<year>(?:19|20)\d\d)",
@@ -30,6 +34,8 @@ _SHORT_NUMBER = {
     rf"(?:,?{GAP}(?P<year>{_YEAR}|\d\d)(?!\d))?",
     "mistyped": rf"(?P<first>{_D}){_SLIP}(?P<second>{_D}){_SLIP}(?P<year>{_YEAR}|\d\d)(?!\d)",
     "run-together": rf"(?P<first>{_D})[/.](?P<second>{_D})(?P<year>(?:19|20)\d\d)(?!\d)",
+    "colons": rf"(?P<first>{_D}):(?P<second>{_D}):(?P<year>(?:19|20)\d\d)(?!\d)",
+    "garbled": _GARBLED,
     "month-year": rf"(?P<month>{_M}){_WRAP}[/.-]{_WRAP}(?P<year>{_YEAR})(?!\d)",
     "pair": r"(?P<first>\d\d?)/(?P<second>\d\d?)(?!\d)",
     "dotted-pair": rf"(?P<first>{_D})[.-](?P<second>{_D})(?!\d)",
@@ -40,9 +46,10 @@ _LONG_NUMBER = {
     "iso": rf"(?P<year>{_YEAR})(?P<s>[/._-]){_WRAP}(?P<month>\d\d?)(?P=s){_WRAP}(?P<day>\d\d?)(?!\d)",
     "compact": rf"(?P<year>{_YEAR})(?P<month>{_MM})(?P<day>{_DD})(?=(?:\d{{4}}|\d{{6}})?(?!\d))",
     "compact-numeric": rf"(?P<first>{_DD})(?P<second>{_DD})(?P<year>{_YEAR}|\d\d)(?!\d)",
-    "run-together": rf"(?P<first>{_D})(?P<second>{_MM}|{_DD})[/.](?P<year>(?:19|20)\d\d)(?!\d)",
+    "run-together": rf"(?!(?:19|20)\d\d)(?P<first>{_D})(?P<second>{_DD})[/.](?P<year>(?:19|20)\d\d)(?!\d)",
+    "garbled": _GARBLED,
     "year-month": rf"(?P<year>{_YEAR})[/-](?P<month>{_MM})(?![/-]?\d)",
-    "decade": rf"(?P<decade>(?:19|20)\d0'?s){END}",
+    "decade": rf"(?P<unreadable>(?:19|20)\d0'?s){END}",
     "year": rf"(?P<year>{_YEAR})(?!\d)",
 }
 _PUNCTUATION = {
@@ -86,7 +93,8 @@ def _forms(kind: str, language: str) -> Forms:
             **_LONG_NUMBER,
         },
         "month": {
-            "month-day": rf"{month}(?:\.?{GAP}(?:the{GAP})?|[/.-]?)(?P<day>{_D}(?:{_TH}{END})?)(?!\d|:\d)",
+            "month-day": rf"{month}(?:\.?{GAP}(?:the{GAP})?|[/.-]?)(?P<day>{_D}(?:{_TH}{END})?)"
+            r"(?!\d|:\d|[/.-]\d\d?[/.-]\d)",
             "month-words": rf"{month}\.?{GAP}(?:the{GAP})?(?P<day>{DAY_IN_WORDS}){END}",
             "month": month,
         },
@@ -136,7 +144,7 @@ def _take(written: WrittenDate, match: re.Match[str]) -> None:
         written.places[part] = match.span(group)
         if part == "relative":
             written.numbers[part] = _RELATIVE[words.lower()]
-        elif part not in ("holiday", "decade"):
+        elif part not in ("holiday", "unreadable"):
             written.numbers[part] = MONTHS.get(words.lower()) or read_number(words)
     written.end = match.end()
 

@@ -3,8 +3,8 @@
 import re
 from datetime import date
 
+from llmdeid.temporal.days import calendar_date
 from llmdeid.temporal.mention import WrittenDate
-from llmdeid.temporal.resolve import calendar_date
 from llmdeid.temporal.words import MONTHS, TOKEN
 
 _N = r"\d{1,6}(?:\.\d{1,3})?"

@@ -9,8 +9,8 @@ Range = tuple[int, int]
 class WrittenDate:
     """A date's parts and where each stands.
 
-    The parts are year, month, day, weekday (Monday is 0), relative (days from the note's own) and holiday. A numeric
-    date has first and second in place of day and month, until their order is settled.
+    The parts are year, month, day, weekday (Monday is 0), relative (days from the note's own), holiday and unreadable.
+    A numeric date has first and second in place of day and month, until their order is settled.
     """
 
     start: int
@@ -31,14 +31,23 @@ class WrittenDate:
     @property
     def complete(self) -> bool:
         """Whether year, month and day are all written."""
-        return "year" in self.numbers and self.numbers.keys() >= {"first"} or self.numbers.keys() >= _WHOLE
+        return "year" in self.numbers and ("first" in self.numbers or self.numbers.keys() >= {"month", "day"})
+
+    @property
+    def ambiguous(self) -> bool:
+        """Whether its value hangs on an order of day and month that isn't settled."""
+        return self.numbers.get("first") != self.numbers.get("second")
+
+    @property
+    def month_and_day(self) -> tuple[int, int]:
+        """A month stands for its 15th, and a year for its 2 July."""
+        if "first" in self.numbers:
+            return self.numbers["first"], self.numbers["second"]
+        return (self.numbers["month"], self.numbers.get("day", 15)) if "month" in self.numbers else (7, 2)
 
     def rename(self, **names: str) -> None:
         for old, new in names.items():
             self.places[new], self.numbers[new] = self.places.pop(old), self.numbers.pop(old)
-
-
-_WHOLE = frozenset({"year", "month", "day"})
 
 
 @dataclass(slots=True, repr=False)

@@ -1,14 +1,17 @@
 """Reads a span whose boundaries someone else chose: a model, a gold file, or `find`."""
 
 import re
+from itertools import pairwise
 
 from llmdeid.temporal.clocks import clock_at, dates_after, with_clock
 from llmdeid.temporal.dates import dates_at
 from llmdeid.temporal.mention import Mention
 from llmdeid.temporal.periods import Duration, duration_at, frequency_at
-from llmdeid.temporal.words import CUES, TOKEN
+from llmdeid.temporal.words import CUES, TOKEN, pattern
 
 _PIECE = re.compile(rf"{TOKEN.pattern}|(?<![0-9])[/'](?=[0-9])|[^\W_]")
+_NUMERIC_DATE = re.compile(r"(?<![0-9])[0-9]{1,4}([/.-])[0-9]{1,2}\1[0-9]{2,4}")
+_RANGE_LINK = pattern(r"-|&|\b(?:to|and|or|until|till|through|y|al?)\b")
 # No date is this long, and reading a span of any length would not be linear.
 _LONGEST = 200
 
@@ -17,7 +20,39 @@ def read_mentions(text: str, start: int, end: int, label: str) -> list[Mention]:
     """The dates and times in a span; none unless they account for all of it but for words such as "on" and "last"."""
     if end - start > _LONGEST:
         return []
-    return _read_all(text, start, end, label, "en") or _read_all(text, start, end, label, "es")
+    mentions = _read_all(text, start, end, label, "en") or _read_all(text, start, end, label, "es")
+    whole = all(_are_apart(text, left, right) for left, right in pairwise(mentions))
+    return mentions if mentions and whole and not _is_cut(text, mentions[0], mentions[-1]) else []
+
+
+def _are_apart(text: str, left: Mention, right: Mention) -> bool:
+    """Whether two mentions in a span really are two, and not the pieces of a date that fits no form."""
+    if any(map(_stands_alone, (left, right))) and not any(map(_is_number, (left, right))):
+        return True
+    return _RANGE_LINK.search(text, left.end, right.start) is not None
+
+
+def _stands_alone(mention: Mention) -> bool:
+    written = mention.date
+    return not written or written.complete or written.form in ("weekday", "relative", "holiday")
+
+
+def _is_number(mention: Mention) -> bool:
+    forms = (part.form for part in (mention.date, mention.clock) if part)
+    return all(form in ("bare", "dotted", "bare-day", "dotted-pair", "year") for form in forms)
+
+
+def _is_cut(text: str, first: Mention, last: Mention) -> bool:
+    """Whether a span stops inside a number, a word or a numeric date, as 4/9 does in 4/9/21."""
+    start, end = first.start, last.end
+    if (first.date and first.date.complete) or (first.clock and first.clock.form in ("marked", "colon")):
+        return False
+    if (start and text[start - 1 : start + 1].isdigit()) or (text[end - 1 : end + 1].isdigit() and end < len(text)):
+        return True
+    if re.fullmatch("[a-z]{2}", text[end - 1 : end + 1]):
+        return True
+    around = _NUMERIC_DATE.finditer(text, max(0, start - 10), end + 10)
+    return any(date.start() < start < date.end() or date.start() < end < date.end() for date in around)
 
 
 def _read_all(text: str, start: int, end: int, label: str, language: str) -> list[Mention]:
@@ -31,10 +66,7 @@ def _read_all(text: str, start: int, end: int, label: str, language: str) -> lis
         elif token not in CUES["filler"] and token not in "/'":
             return []
         position = mention.end if mention else piece.end()
-    # Numbers that fit no one form are a mistyped date, not several dates.
-    loose = [mention for mention in mentions if mention.date and mention.date.form in ("bare-day", "dotted-pair")]
-    worded = any(mention.date and "month" in mention.date.places for mention in mentions)
-    return [] if loose and len(mentions) > 1 and not worded else mentions
+    return mentions
 
 
 def _longest_at(text: str, token: str, start: int, end: int, label: str, language: str) -> Mention | None:
@@ -43,7 +75,8 @@ def _longest_at(text: str, token: str, start: int, end: int, label: str, languag
     if clock := clock_at(text, start, end):
         times = [mention for mention, _ in dates_after(text, clock, end, language)]
         # A number that is no date must not pass for a time, which would stay in the text.
-        if clock.form in ("marked", "colon") or (label == "TIME" and (clock.form == "dotted" or len(clock.value) == 5)):
+        plain_time = clock.form == "marked" or (clock.form == "colon" and len(clock.value) == 5)
+        if plain_time or (label == "TIME" and (clock.form != "bare" or len(clock.value) == 5)):
             times.append(Mention(start, clock.end, clock=clock))
     readings = times + dates if label == "TIME" else dates + times
     if label == "TIME" and dates and dates[0].date and dates[0].date.complete:

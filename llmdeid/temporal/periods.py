@@ -11,29 +11,35 @@ _SHORTHAND: dict[str, str] = WORDS["shorthand"]
 _FREQUENCIES: dict[str, str] = WORDS["frequencies"]
 _COUNTS = {"once": 1, "twice": 2, "thrice": 3}
 _ONE = ("a", "an", "another", "all", "full", "whole")
+_NTH_DAYS = ("second", "third")
 _SIZES = ("Y", "M", "W", "D", "TH", "TM", "TS")
 _FRACTIONS = {"half": 0.5, "1/2": 0.5, "½": 0.5, "quarter": 0.25, "1/4": 0.25, "¼": 0.25, "3/4": 0.75, "¾": 0.75}
 
 DURATION_WORDS = frozenset({*CARDINALS, *_ONE, "half", "couple", "fortnight"})
-SET_WORDS = frozenset({*CARDINALS, *_COUNTS, *_FREQUENCIES, "every", "each", "alternate", "x"})
+SET_WORDS = frozenset({*CARDINALS, *_COUNTS, *_FREQUENCIES, "every", "each", "alternate", "alt", "x", "q", *_NTH_DAYS})
 
 _NUMBER = pattern(
-    rf"(?P<part>half(?:[ -]an?\b)?|1/[24](?: an?\b)?|3/4|(?:a )?quarter of an?\b)|(?P<digits>\d{{1,4}}(?:\.\d{{1,3}})?)(?!\d)"
+    rf"(?P<part>half(?:[ -]an?\b)?|1/[24](?: an?\b)?|3/4|(?:a )?quarter of an?\b)"
+    rf"|(?P<digits>\d{{1,4}}(?:\.\d{{1,3}})?)(?!\d)"
     rf"|(?P<words>(?:(?:one|a) hundred(?: and)? )?{CARDINAL}(?: hundred)?){END}|(?P<couple>(?:a )?couple(?: of)?)"
     rf"|{any_of(_ONE)}{END}"
 )
 _AND_PART = pattern(rf"(?:[ -](?:and|&)[ -](?:an?[ -])?|[ -](?=\d)| ?(?=[½¼¾]))({any_of(_FRACTIONS)})(?![\da-z/])")
 _RANGE = pattern(rf" ?- ?|[ -](?:to|or)(?:-|{GAP})")
-_UNIT = pattern(rf"\+?(?:{GAP}(?:more |further |full |whole )?| ?-{GAP}?)?(?P<unit>{any_of(UNITS)}){END}")
+_UNIT = pattern(
+    rf"\+?(?:{GAP}(?:(?:more|further|full|whole|working|business) )?| ?-{GAP}?)?(?P<unit>{any_of(UNITS)}){END}"
+)
 _OVER = pattern(r"/(7|12|24|52)(?![/.]?\d)")
 _NEXT_PART = pattern(r",? (?:and )?")
-_TIMES = pattern(rf"(?:[ -]|{GAP})times?{END}| ?[x×](?![a-z])")
+_TIMES = pattern(rf"(?:[ -]|{GAP})(?:times?{END}|(?:days?|nights?)(?= ?(?:a |per |/ ?)w))| ?[x×](?![a-z])")
 _ADVERB = pattern(rf"(?:{GAP}|-)?(?P<adverb>{any_of(_FREQUENCIES)}){END}")
-_PER = pattern(rf"{GAP}(?:an?|per|each|every|in an?){GAP}| ?/ ?|-a-")
+_PER = pattern(rf"{GAP}(?:an?|per|each|every|in an?){GAP}| ?/ ?|-a-|(?<=\dx) (?=day|week|wk)")
 _EVERY = pattern(
-    rf"(?:every|each){GAP}(?P<other>(?:other|second|2nd|alternate){GAP}(?=[a-z]))?|(?P<alternate>alternate )"
+    rf"(?:every|each){GAP}(?P<other>(?:other|second|2nd|alternate){GAP}(?=[a-z]))?|(?P<alternate>alt(?:ernate)? )"
 )
 _SINGLE = pattern(rf"(?P<unit>{any_of([*(word for word in UNITS if len(word) > 1), 'd', 'morning', 'evening'])}){END}")
+_NTH_DAILY = pattern(rf"(?P<nth>second|third|2nd|3rd)[ -]daily{END}")
+_Q = pattern(r"q ?(?=\d\d?(?:-\d\d?)? ?(?:days?|w(?:ee)?ks?|months?|mos?|y(?:ea)?rs?)\b)")
 _NTH = pattern(rf"(?:(?P<n>\d)(?:rd|th)|(?P<word>third|fourth)){GAP}")
 
 
@@ -145,6 +151,10 @@ def _period_at(text: str, start: int, end: int) -> tuple[str, int] | None:
     """ "daily", "every other day" or "every 6 months"."""
     if adverb := _ADVERB.match(text, start, end):
         return "P" + _FREQUENCIES[adverb["adverb"].lower()], adverb.end()
+    if nth_daily := _NTH_DAILY.match(text, start, end):
+        return f"P{read_number(nth_daily['nth'])}D", nth_daily.end()
+    if q := _Q.match(text, start, end):
+        return _units_at(text, q.end(), end, 1)
     every = _EVERY.match(text, start, end)
     if not every:
         return None

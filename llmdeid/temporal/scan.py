@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from llmdeid.document import Document, Span
 from llmdeid.temporal.clocks import CLOCK_WORDS, clock_at, dates_after, with_clock
-from llmdeid.temporal.context import after
 from llmdeid.temporal.dates import STARTING_WORDS, dates_at
-from llmdeid.temporal.evidence import Evidence
+from llmdeid.temporal.evidence import Reading, is_clock, is_date, is_duration, is_frequency
 from llmdeid.temporal.locales import order_of
 from llmdeid.temporal.mention import Mention, WrittenDate
 from llmdeid.temporal.periods import DURATION_WORDS, SET_WORDS, duration_at, frequency_at
@@ -33,76 +32,79 @@ def find(document: Document) -> list[Span]:
         for match in _START.finditer(text)
         if (token := match[0].lower()) in _TRIGGERS or (token.isdigit() and not _SIZE.match(text, match.start()))
     ]
-    evidence = Evidence(text, order)
-    found = list(_scan(starts, evidence, language))
-    if evidence.needs_calendar:
+    reading = Reading(text, order)
+    found = list(_scan(starts, reading, language))
+    if reading.needs_calendar:
         mentions = [mention for _, mention in found if mention]
         if document.date or any(mention.date and mention.date.complete for mention in mentions):
-            found = list(_scan(starts, Evidence(text, order, Calendar(text, document, mentions)), language))
+            calendar = Calendar(text, document, mentions)
+            found = list(_scan(starts, Reading(text, calendar.order, calendar), language))
     return [span for span, _ in found]
 
 
-def _scan(starts: list[tuple[int, str]], evidence: Evidence, language: str) -> Iterator[tuple[Span, Mention | None]]:
+def _scan(starts: list[tuple[int, str]], reading: Reading, language: str) -> Iterator[tuple[Span, Mention | None]]:
     reached = 0
     for start, token in starts:
-        found = _read(evidence, token, start, language) if start >= reached else None
+        found = _read(reading, token, start, language) if start >= reached else None
         if found is None:
             continue
         reached = found.end
         if isinstance(found, Span):
             yield found, None
             continue
-        evidence.last_date = found.date or evidence.last_date
-        evidence.last_clock = found.clock or evidence.last_clock
+        reading.last_date = found.date or reading.last_date
+        reading.last_clock = found.clock or reading.last_clock
         form = f"{found.date.form}-date" if found.date else "clock"
         yield Span(found.start, found.end, "TIME" if found.clock else "DATE", source=f"rule:{form}"), found
 
 
-def _read(evidence: Evidence, token: str, start: int, language: str) -> Mention | Span | None:
+def _read(reading: Reading, token: str, start: int, language: str) -> Mention | Span | None:
     """The best reading of what begins at a token."""
-    text, numeric = evidence.text, token.isdigit()
+    text, numeric = reading.text, token.isdigit()
     end = len(text)
     weak: list[WrittenDate] = []
     if numeric or token in _DATE_WORDS:
         for date in dates_at(text, token, start, end, language):
             if date.form in _WEAK_FORMS and "weekday" not in date.places:
                 weak.append(date)
-            elif evidence.is_date(date):
+            elif is_date(reading, date):
                 return with_clock(text, date, end)
-    if (numeric or token in CLOCK_WORDS) and (time := _read_time(evidence, start, language)):
+    if (numeric or token in CLOCK_WORDS) and (time := _read_time(reading, start, language)):
         return time
     if (numeric or token in SET_WORDS) and (frequency := _read_frequency(text, start)):
         return frequency
     if numeric or token in DURATION_WORDS:
         duration = duration_at(text, start, end)
-        if duration and evidence.is_duration(duration):
+        if duration and is_duration(reading, duration):
             return Span(start, duration.end, "DURATION", source="rule:duration")
     for date in weak:
-        if evidence.is_date(date):
+        if is_date(reading, date):
             return with_clock(text, date, end)
     return None
 
 
-def _read_time(evidence: Evidence, start: int, language: str) -> Mention | None:
-    text = evidence.text
+def _read_time(reading: Reading, start: int, language: str) -> Mention | None:
+    text = reading.text
     clock = clock_at(text, start, len(text))
     if not clock:
         return None
-    sure = evidence.is_clock(clock)
+    sure = is_clock(reading, clock)
     for mention, linked in dates_after(text, clock, len(text), language):
-        assert mention.date
-        if (sure or (linked and clock.form == "colon")) and evidence.is_date(mention.date):
+        if (sure or _joins(text, mention, linked=linked)) and mention.date and is_date(reading, mention.date):
             return mention
     return Mention(start, clock.end, clock=clock) if sure else None
 
 
+def _joins(text: str, mention: Mention, *, linked: bool) -> bool:
+    """Whether the date after a doubtful time settles it, as in "0412 today" and "10:00 on 3/10/23"."""
+    digits = text[mention.start : mention.start + 5]
+    return not text[mention.start - 1 : mention.start].strip(" \n\t(") and (
+        (digits[0] == "0" and digits[1].isdigit()) or (linked and ":" in digits)
+    )
+
+
 def _read_frequency(text: str, start: int) -> Span | None:
     frequency = frequency_at(text, start, len(text))
-    if not frequency or re.search(r"\d[./]$|\b[A-Za-z]$", text[max(0, start - 2) : start]):
+    if not frequency or not is_frequency(text, start, frequency[1], frequency[0]):
         return None
-    value, end = frequency
-    following = after(text, end)[0]
-    # "Activities of daily living", and "twice the upper limit".
-    if following == "living" or ("P" not in value and following in ("the", "as", "normal", "upper", "that", "its")):
-        return None
-    return Span(start, end, "SET", source="rule:frequency")
+    return Span(start, frequency[1], "SET", source="rule:frequency")

@@ -1,0 +1,57 @@
+"""Tells dates, times and durations from the scores, counts, doses and codes that look like them."""
+
+from llmdeid.temporal.evidence import numeric, pairs, worded
+from llmdeid.temporal.evidence.clocks import is_clock
+from llmdeid.temporal.evidence.periods import is_duration, is_frequency
+from llmdeid.temporal.evidence.reading import Reading
+from llmdeid.temporal.mention import WrittenDate
+
+__all__ = ["Reading", "is_clock", "is_date", "is_duration", "is_frequency"]
+
+_JUDGES = {
+    "numeric": numeric.is_regular,
+    "glued-numeric": numeric.is_regular,
+    "iso": numeric.is_regular,
+    "mistyped": numeric.is_slip,
+    "run-together": numeric.is_slip,
+    "garbled": numeric.is_garbled,
+    "compact": numeric.is_compact,
+    "compact-numeric": numeric.is_compact,
+    "month-year": numeric.is_month_of_year,
+    "year-month": numeric.is_month_of_year,
+    "no-day": numeric.is_month_of_year,
+    "year": numeric.is_year,
+    "short-year": numeric.is_short_year,
+    "last-year": numeric.is_last_year,
+    "pair": pairs.is_pair,
+    "dotted-pair": pairs.is_dotted_pair,
+    "day-month": worded.is_worded,
+    "month-day": worded.is_worded,
+    "month-words": worded.is_worded,
+    "words-month": worded.is_worded,
+    "year-first": worded.is_worded,
+    "month": worded.is_worded,
+    "day": worded.is_day,
+    "day-in-words": worded.is_day,
+    "bare-day": worded.is_day_in_range,
+    "weekday": worded.is_weekday,
+    "holiday": worded.is_holiday,
+}
+
+
+def is_date(reading: Reading, written: WrittenDate) -> bool:
+    """Whether something shaped like a date is one. A form without a judge, such as "yesterday", always is."""
+    judge = _JUDGES.get(written.form)
+    return not judge or (not _continues_number(reading, written) and judge(reading, written))
+
+
+def _continues_number(reading: Reading, written: WrittenDate) -> bool:
+    """Whether a candidate is the tail of a decimal or of a longer code."""
+    text, start, last = reading.text, written.start, reading.last_date
+    if not text[start].isdigit() or start < 2 or (last and last.end >= start - 1):
+        return False
+    if text[start - 1] not in "./," or not text[start - 2].isdigit():
+        return False
+    # "1.04/09/21" is a numbered item, but "1.04.09.21" is a code.
+    slashed = written.form == "numeric" and text[start - 1] != "/" and "/" in text[start : written.end]
+    return not slashed and (written.short_year or not written.complete)

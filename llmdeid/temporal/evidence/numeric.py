@@ -1,0 +1,151 @@
+"""Whether numbers are a date, a month of a year, or a year."""
+
+import re
+
+from llmdeid.temporal.context import words
+from llmdeid.temporal.evidence.reading import Around, Reading
+from llmdeid.temporal.mention import WrittenDate
+from llmdeid.temporal.words import CUES, WORDS
+
+_YEAR_RANGE = re.compile(r"(?<![\w.-])(?:19|20)\d\d[-/](?:(?:19|20)\d\d|\d\d|present|now|current)(?![\w-])")
+_PAGES = re.compile(r"[:;] ?\d{1,4}-\d{1,4}[.,;] ?\(?\Z")
+# A range or a list in which the marks differ: 8/27-30, 3-4/12, "2/3, 10".
+_LIST = re.compile(r"-|, | \d+/|/\d+ ")
+
+
+def _spelling(text: str, written: WrittenDate) -> str:
+    """The date without its weekday."""
+    return text[min(place[0] for part, place in written.places.items() if part != "weekday") : written.end]
+
+
+def is_regular(reading: Reading, written: WrittenDate) -> bool:
+    """Three numbers with the same mark between them. An impossible date is still a date, and identifies."""
+    text = reading.text
+    around, spelling = Around(text, written.start, written.end), _spelling(text, written)
+    low, high = sorted(number for part, number in written.numbers.items() if part not in ("year", "weekday"))
+    possible = 0 < low <= 12 and high <= 31
+    if spelling.count("\n") > 1:
+        return False
+    if not written.short_year:
+        return possible or around.dated or ("/" in spelling and not around.has_unit)
+    if not possible:
+        return around.dated and "/" in spelling and high < 40 and not around.has_unit
+    if around.dated:
+        return not around.has_unit or around.caption not in ("on", "from", "started") or len(around.ahead[0]) == 1
+    if around.has_unit and (len(around.ahead[0]) > 1 or around.ahead[0] == "%"):
+        return False
+    mark = spelling[len(spelling) - len(spelling.lstrip("0123456789")) :].lstrip()[0]
+    rest = text[written.end : written.end + 8]
+    runs_on = rest[:1] == mark and re.match(r".\d(?!\d?[/.-]\d\d?[/.-]|\d?:)", rest)
+    ran_on = around.back[0] == mark and around.back[1].isdigit() and not reading.follows_date(written.start)
+    return not (runs_on or ran_on or around.caption in CUES["series"])
+
+
+def is_slip(reading: Reading, written: WrittenDate) -> bool:
+    """A date with a mark missing, doubled or mistyped."""
+    text, year = reading.text, written.numbers["year"]
+    around, spelling = Around(text, written.start, written.end), _spelling(text, written)
+    if min(written.numbers["first"], written.numbers["second"]) > 12 or around.has_any_unit:
+        return False
+    if "/" in spelling and (written.short_year or "-" in spelling) and _LIST.search(spelling.replace("/ ", "/")):
+        return False
+    if not written.short_year:
+        tight = " " not in spelling or "/" in spelling or "." in spelling
+        plausible = reading.is_plausible_year(year, written.start)
+        return plausible and (around.dated or (tight and around.caption not in CUES["score_before"]))
+    if re.match(r"[.,/-]\d", text[written.end : written.end + 2]):
+        return False
+    if spelling.count("/") == 2 or (around.dated and around.caption != "from" and not re.search(", |-", spelling)):
+        return True
+    day = reading.day(written.start)
+    return day is not None and (day.year - year) % 100 in (0, 1, 99) and not around.is_score
+
+
+def is_garbled(reading: Reading, written: WrittenDate) -> bool:
+    """Three numbers that make no date, where one clearly belongs: 27/011/2014, "DOB 4/9/202"."""
+    around = Around(reading.text, written.start, written.end)
+    first, second, year = re.split("[/.]", reading.text[written.start : written.end])
+    like_year = re.fullmatch(r"(?:19|20)\d{1,3}", year) is not None
+    if around.has_any_unit:
+        return False
+    if int(first) <= 31 and int(second) <= 31 and like_year:
+        return True
+    return around.caption in CUES["birth"] or (around.dated and like_year and len(year) == 4)
+
+
+def is_compact(reading: Reading, written: WrittenDate) -> bool:
+    """Six or eight digits, which are a record number more often than not."""
+    around = Around(reading.text, written.start, written.end)
+    if around.caption in CUES["code"] or around.caption in CUES["code_caption"]:
+        return False
+    leading = words(reading.text, written.start - 24, written.start)[-3:]
+    captioned = around.caption in CUES["birth"] or around.caption in ("date", "dated", "dos", "datetime")
+    if written.form == "compact-numeric":
+        possible = min(written.numbers["first"], written.numbers["second"]) <= 12
+        return possible and (captioned or (around.dated and not written.short_year))
+    coded = around.back[0] == "-" and around.back[1].isdigit()
+    if captioned or around.dated or "date" in leading:
+        return True
+    return 1900 <= written.numbers["year"] < 2100 and not coded and not around.glued
+
+
+def is_month_of_year(reading: Reading, written: WrittenDate) -> bool:
+    text, year = reading.text, written.numbers["year"]
+    spelling, previous = text[written.start : written.end], text[written.start - 1 : written.start]
+    if written.form == "no-day":
+        return not previous.isalnum()
+    around = Around(text, written.start, written.end)
+    if around.has_unit or around.caption in CUES["ratio"]:
+        return False
+    if "/" in spelling and written.form == "month-year":
+        return 1900 <= year < 2100 or (year % 100 != 0 and reading.is_plausible_year(year, written.start))
+    in_range = reading.follows_date(written.start)
+    if not in_range and (previous.isalpha() or previous == "-" or around.caption in CUES["code"]):
+        return False
+    if re.match(r"-\d{3}", text[written.end : written.end + 4]):
+        return False
+    if written.form == "year-month" and written.numbers["month"] == year % 100 + 1:
+        return False  # 2011-12 is two years.
+    cued = around.dated or around.caption in CUES["month"] or spelling[0] == "0"
+    return reading.is_plausible_year(year, written.start) and (cued or "." not in spelling)
+
+
+def is_year(reading: Reading, written: WrittenDate) -> bool:
+    """Four digits may be a result, a dose, a postcode, a house number or part of a code."""
+    text, start, end = reading.text, written.start, written.end
+    if not reading.is_plausible_year(written.numbers["year"], start):
+        return False
+    around = Around(text, start, end)
+    back, ahead = around.back, around.ahead
+    if around.has_unit and not (len(ahead[0]) == 1 and back[0] in CUES["month"]):
+        return False
+    if back[0] in ("in", "since", "year", "during", "circa") and text[start - 1].isspace():
+        return not re.match(r"[.,:]\d", text[end : end + 2])
+    if _is_cited(around) or around.is_measure or around.is_address or ahead[0] in WORDS["frequencies"]:
+        return False
+    if _YEAR_RANGE.match(text, start) or reading.follows_date(start):
+        return True
+    return (back[0] == "-" and back[1] in ("mid", "pre", "post")) or not around.is_in_code
+
+
+def _is_cited(around: Around) -> bool:
+    """The year of a standard or a paper dates nothing in a patient's life, and moving it would misquote."""
+    word = next((piece for piece in around.back[:4] if piece.isalpha() and piece != "of"), "")
+    if word in CUES["citation"] or around.ahead[0] in CUES["citation"] - {"who"}:
+        return True
+    following = around.text[around.end : around.end + 4]
+    return following == " WHO" or bool(_PAGES.search(around.text, max(0, around.start - 16), around.start))
+
+
+def is_short_year(reading: Reading, written: WrittenDate) -> bool:
+    """'09, and not a quoted number or a length in feet."""
+    around = Around(reading.text, written.start, written.end)
+    if around.has_any_unit or _is_cited(around) or re.match(r"[.,]\d|\+", reading.text[written.end : written.end + 2]):
+        return False
+    return around.back[0].isalpha() or around.back[0] in ("(", ",", "-", ":") or reading.follows_date(written.start)
+
+
+def is_last_year(reading: Reading, written: WrittenDate) -> bool:
+    """The 18 of 2015-18."""
+    last = reading.last_date
+    return last is not None and last.form == "year" and last.end == written.start - 1

@@ -1,0 +1,84 @@
+"""Whether two numbers are a date. 4/14 may also be a node count, a score, a fraction or a flat's number."""
+
+import re
+from datetime import date
+
+from llmdeid.temporal.evidence.reading import Around, Reading
+from llmdeid.temporal.locales import Order
+from llmdeid.temporal.mention import WrittenDate
+from llmdeid.temporal.words import CUES
+
+# What fractions, grades and scores are usually out of.
+_SCALES = (2, 3, 4, 5, 6, 10)
+_TOTALS = (15, 20, 30, 40, 50, 52, 60)
+_RUNS_ON = re.compile(r"[./]\d|[a-z+%]")
+
+
+def is_pair(reading: Reading, written: WrittenDate) -> bool:
+    text, first, second = reading.text, written.numbers["first"], written.numbers["second"]
+    start, second_start = written.places["first"][0], written.places["second"][0]
+    as_day = 0 < min(first, second) <= 12 and max(first, second) <= 31
+    as_month = 0 < first <= 12 and written.end - second_start == 2
+    if "weekday" in written.places or not (as_day or as_month):
+        return as_day
+    around = Around(text, start, written.end)
+    back, ahead = around.back, around.ahead
+    if around.glued or _RUNS_ON.match(text, written.end) or around.has_any_unit:
+        return False
+    scale = first == second or (first < second and second in _SCALES)
+    if back[0] in ("on", "since", "until", "till", "til", "dated"):
+        return ahead[0] not in CUES["score_after"] or (not scale and ahead[0] in ("positive", "negative", "pain"))
+    in_range = reading.follows_date(start)
+    mixed_number = back[0].isdigit() and first < second and second in (2, 4, 7)
+    if mixed_number or around.is_address or around.caption == "address" or ahead[0] in CUES["score_after"]:
+        return False
+    padded = second > 0 and "0" in (text[start], text[second_start])
+    if around.is_score and not in_range:
+        return False
+    if padded or (in_range and not scale):
+        return True
+    if first <= second and (around.sentence_has("nodes") or around.sentence_has("sampled")):
+        return around.dated and not scale
+    if around.dated and not (scale and back[0] == "from") and as_day:
+        return True
+    if not as_day:
+        return second not in _TOTALS and (around.dated or back[0] in CUES["month"] or _is_recent(reading, written))
+    return _is_near(reading, written, scale=scale, bracketed=back[0] == "(")
+
+
+def _is_recent(reading: Reading, written: WrittenDate) -> bool:
+    day = reading.day(written.start)
+    return day is not None and (day.year - written.numbers["second"]) % 100 <= 10
+
+
+def _is_near(reading: Reading, written: WrittenDate, *, scale: bool, bracketed: bool) -> bool:
+    """With nothing in the wording to go by: the more a pair looks like a score, the nearer to the note it must lie."""
+    first, second = written.numbers["first"], written.numbers["second"]
+    if max(first, second) > 12 and second not in _TOTALS and not bracketed:
+        return True
+    day = reading.day(written.start)
+    if day is None:
+        return first > second and not bracketed
+    distance = _days_apart(day, first, second, reading.order)
+    if scale:
+        return distance <= 21 and (first, second) != (1, 2)
+    if first > second:
+        return True
+    return distance <= (120 if second > 12 else 60) or (second > 12 and _is_recent(reading, written))
+
+
+def is_dotted_pair(reading: Reading, written: WrittenDate) -> bool:
+    """4.9 and 4-9 are dates only after "on", and close to the note's day."""
+    if reading.text[max(0, written.start - 3) : written.start].lower() != "on ":
+        return False
+    around = Around(reading.text, written.start, written.end)
+    day = None if around.has_any_unit or around.ahead[1].isdigit() else reading.day(written.start)
+    numbers = written.numbers
+    return day is not None and _days_apart(day, numbers["first"], numbers["second"], reading.order) <= 21
+
+
+def _days_apart(day: date, first: int, second: int, order: Order | None) -> float:
+    """About how far a day and month lie from a date, in whichever year is nearest."""
+    readings = [(first, second)] * (order != "day_first") + [(second, first)] * (order != "month_first")
+    gaps = [abs((month - day.month) * 30.4 + number - day.day) for month, number in readings if month <= 12]
+    return min((min(gap, abs(365 - gap)) for gap in gaps), default=365)
