@@ -24,6 +24,7 @@ _SURE = re.compile(
 )
 _SUBJECT = re.compile(r"\b(?:[Tt]he patient|THE PATIENT)\b|^(?:Patient|Pt|She|He)(?= [a-z]+(?:s|ed)\b)")
 _RELATIVE = re.compile(r"(?i)\b(?:wife|husband|daughter|son|mother|father|sister|brother|partner|friend)(?= [a-z])")
+_PHRASE = re.compile(r"[A-Z][A-Za-z/]+(?: [\w/%'+-]+,?){1,11}\.|[A-Z][A-Za-z/]+(?: [A-Za-z/]+,?){0,3} [A-Za-z]{4,}")
 
 Sentence = tuple[list[Piece], str]
 """A sentence, and the white space that followed it."""
@@ -55,6 +56,7 @@ class Carrier:
         self.kept = sum(map(len, self._sources))
         if not self.kept:
             raise LlmdeidError("No carrier sentence is free of possible identifiers. Give more text, or none.")
+        self._phrases = [found for source in self._sources if (found := _phrases(source))] or [["no change"]]
 
     def passages(self, random: Random) -> Iterator[list[Sentence]]:
         """Runs of sentences without end. None comes again until its source is used up."""
@@ -67,6 +69,12 @@ class Carrier:
                 waiting[index] = [source[start : start + 10] for start in range(0, len(source), 10)]
                 random.shuffle(waiting[index])
             yield waiting[index].pop()
+
+    def phrase(self, random: Random) -> str:
+        """A short sentence without its full stop, to stand beside an identifier in an invented one."""
+        phrase = random.choice(random.choices(self._phrases, [len(each) ** 0.4 for each in self._phrases])[0])
+        first = phrase.split()[0]
+        return phrase[0].lower() + phrase[1:] if first.istitle() and self._counts[first.lower()] else phrase
 
     @staticmethod
     def weave(passage: list[Sentence], grammar: Grammar) -> list[Piece]:
@@ -118,6 +126,12 @@ class Carrier:
             if not common and word.istitle() and _screen("person_verb").match(text, match.end()):
                 return True
         return False
+
+
+def _phrases(sentences: list[Sentence]) -> list[str]:
+    return [
+        pieces[0].text.rstrip(".") for pieces, _ in sentences if not pieces[1:] and _PHRASE.fullmatch(pieces[0].text)
+    ]
 
 
 def _splice(sentence: list[Piece], start: int, end: int, pieces: list[Piece]) -> list[Piece]:

@@ -33,7 +33,7 @@ def roughen(pieces: list[Piece], random: Random, *, keep_case: bool = False) -> 
 
 
 def glue(pieces: list[Piece], random: Random) -> list[Piece]:
-    """Drop line breaks and some spaces, as an export that strips markup does, wherever a reader still sees the joint."""
+    """Drop line breaks and some spaces, as a careless export does, wherever a reader still sees the joint."""
     glued = []
     for index, piece in enumerate(pieces):
         if not piece.label:
@@ -51,6 +51,7 @@ def _glue_text(before: str, text: str, after: str, random: Random) -> str:
             left in (":", ".")
             or (left.islower() and (right.isupper() or right.isdigit()))
             or (left.isdigit() and right.isupper())
+            or (left.isupper() and right.isdigit())
         )
         if "\n" in gap[0]:
             return ("" if visible else "  ") if random.random() < 0.75 else gap[0]

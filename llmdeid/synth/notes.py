@@ -19,7 +19,7 @@ from llmdeid.synth.times import Times, in_words
 
 LOCALES = ("en_US", "en_GB", "en_AU")
 _LOCALE_WEIGHTS = {"en_US": 42, "en_GB": 30, "en_AU": 28}
-_CARRIER_SHARE = 0.24
+_CARRIER_SHARE = 0.2
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def _notes(seed: int, locales: Sequence[str], split: str, carrier: Carrier | Non
             born=day - timedelta(random.randint(16 * 366, 99 * 365)),
         )
         for visit in range(1, random.choice([1, 1, 1, 2, 2, 3]) + 1):
-            grammar = _grammar(patient, day, names, random)
+            grammar = _grammar(patient, day, names, carrier, random)
             if passages and random.random() < _CARRIER_SHARE:
                 layout, pieces = "carrier", Carrier.weave(next(passages), grammar)
             else:
@@ -87,12 +87,13 @@ def _notes(seed: int, locales: Sequence[str], split: str, carrier: Carrier | Non
             day += timedelta(random.randint(1, 200))
 
 
-def _grammar(patient: _Patient, day: date, names: Names, random: Random) -> Grammar:
+def _grammar(patient: _Patient, day: date, names: Names, carrier: Carrier | None, random: Random) -> Grammar:
     country, born = patient.locale[-2:], patient.born
     age = day.year - born.year - ((day.month, day.day) < (born.month, born.day))
     grammar = Grammar(country, random)
     name = partial(names.draw, random, patient.origin)
     slots: Slots = {
+        "filler": partial(carrier.phrase, random) if carrier else partial(grammar.text, "f_plain"),
         "pt_given": lambda: patient.given,
         "pt_family": lambda: patient.family,
         "pt_middle": lambda: name(patient.sex),
