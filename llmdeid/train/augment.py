@@ -6,12 +6,18 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date, timedelta
 
 from llmdeid.document import Span
 from llmdeid.instances import Instance
+from llmdeid.labels import CATEGORY_OF, TEMPORAL, LabelMap, relabel
+from llmdeid.surrogates import Key
+from llmdeid.surrogates.substitutes import Substitutes
+from llmdeid.temporal import Timeline
 from llmdeid.train.recipe import Augment
 
 _MOST_COPIES = 8
+_FULL_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _PLAIN_WORD = re.compile(r"(?<= )[a-z]{2,12} ")
 
 
@@ -26,10 +32,11 @@ def oversample(instances: Sequence[Instance], least: int) -> list[Instance]:
 
 
 class Variation:
-    """Swaps spans for stand-ins, and adds or drops plain words, keeping offsets and values right."""
+    """Swaps spans for others of the corpus or for surrogates, and adds or drops plain words, keeping offsets and values right."""
 
-    def __init__(self, instances: Sequence[Instance], settings: Augment) -> None:
+    def __init__(self, instances: Sequence[Instance], settings: Augment, label_map: LabelMap) -> None:
         self._settings = settings
+        self._label_map = label_map
         self._mentions: dict[tuple[object, ...], list[tuple[str, str | None]]] = defaultdict(list)
         self._words: list[str] = []
         for instance in instances:
@@ -42,6 +49,8 @@ class Variation:
     def __call__(self, instance: Instance, draw: random.Random) -> Instance:
         if instance.spans and draw.random() < self._settings.swap:
             instance = self._swap(instance, draw)
+        if instance.spans and self._settings.surrogates and draw.random() < self._settings.surrogates:
+            instance = self._invent(instance, draw)
         if self._words and draw.random() < self._settings.noise:
             instance = self._add_noise(instance, draw)
         return instance
@@ -55,6 +64,23 @@ class Variation:
                     # Fresh digits teach a model to copy a number rather than recall it. Dates keep theirs.
                     text = re.sub(r"(?<=\d{4})\d", lambda _: draw.choice("0123456789"), text)
                 instance = _splice(instance, span.start, span.end, text, value)
+        return instance
+
+    def _invent(self, instance: Instance, draw: random.Random) -> Instance:
+        """Use the surrogates and the date shift of `deidentify`, under a key drawn for this sentence."""
+        key, original = Key(draw.randbytes(32)), instance
+        document, spans = instance.as_document(), relabel(instance.spans, self._label_map)
+        substitutes, timeline = Substitutes(document, spans, key, ""), Timeline(document, spans)
+        days = key.shift("")
+        for index, (span, read) in enumerate(zip(spans, timeline.spans, strict=True)):
+            text, value = None, span.value
+            if span.label not in TEMPORAL and span.label in CATEGORY_OF and span.label != "AGE":
+                text = substitutes.replace(span.label, original.text[span.start : span.end])
+            elif value and value == read.value and _FULL_DATE.match(value) and _kind(original, original.spans[index]):
+                text = timeline.shifted(read, days)
+                value = (date.fromisoformat(value[:10]) + timedelta(days)).isoformat() + value[10:]
+            if text:
+                instance = _splice(instance, instance.spans[index].start, instance.spans[index].end, text, value)
         return instance
 
     def _add_noise(self, instance: Instance, draw: random.Random) -> Instance:

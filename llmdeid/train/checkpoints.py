@@ -40,9 +40,10 @@ class Run(config.Settings):
             path = output / FOLDER / "run.json"
             earlier = config.validate(Run, config.read_yaml(path), path)
             if earlier != self:
+                difference = "data" if earlier.data != self.data else "settings"
                 raise LlmdeidError(
-                    f"{output} holds an unfinished run with {'other data' if earlier.data != self.data else 'other settings'}"
-                    f". Repeat its command to resume it, choose another output, or delete {output / FOLDER}."
+                    f"{output} holds an unfinished run with other {difference}. "
+                    f"Repeat its command to resume it, choose another output, or delete {output / FOLDER}."
                 )
         return latest
 

@@ -55,6 +55,7 @@ class Data(config.Settings):
 
 class Augment(config.Settings):
     swap: float = Field(0, ge=0, le=1)
+    surrogates: float = Field(0, ge=0, le=1)
     noise: float = Field(0, ge=0, le=1)
     templates: tuple[str, ...] = ()
     rare_labels: int = Field(0, ge=0)

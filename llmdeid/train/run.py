@@ -61,7 +61,7 @@ def run(recipe: Recipe, source: Path, output: Path) -> None:
         augment.oversample(examples, recipe.augment.rare_labels),
         dialect,
         empty_share=data.empty_share,
-        vary=augment.Variation(examples, recipe.augment),
+        vary=augment.Variation(examples, recipe.augment, manifest.label_map),
         templates=[Template.load(name) for name in recipe.augment.templates],
         seed=args.seed,
     )
