@@ -1,6 +1,7 @@
 """A name found once is found everywhere in the note."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 from llmdeid.document import Document, Span
 from llmdeid.labels import PERSONS
@@ -11,79 +12,94 @@ from llmdeid.rules.names import is_initial
 from llmdeid.rules.note import LIKELY, Note, keys_of, mark
 from llmdeid.rules.overlaps import Cover
 
-_BEFORE_A_PERSON = frozenset(
-    {"mr", "mrs", "ms", "miss", "dr", "dear", "told", "asked", "called", "saw", "thanks", "phoned"}
-)
+_MOST_TOKENS = 6
+_TITLES = frozenset({"mr", "mrs", "ms", "miss", "dr", "prof"})
+_BEFORE_A_PERSON = _TITLES | {"dear", "told", "asked", "called", "saw", "thanks", "phoned", "hi", "rang", "informed"}
+_BEFORE_A_MONTH = frozenset({"in", "last", "next", "since", "until", "early", "late", "mid", "of"})
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    label: str
+    text: str = field(repr=False)
+    confidence: float
+
+
+def names_in(text: str, spans: Iterable[Span]) -> list[Name]:
+    """The names among the spans, the surest first."""
+    names = [Name(s.label, text[s.start : s.end], s.confidence or LIKELY) for s in spans if s.label in PERSONS]
+    return sorted(names, key=lambda name: -name.confidence)
 
 
 def carry_names(document: Document, spans: Sequence[Span]) -> list[Span]:
     """Further mentions of the PATIENT and DOCTOR names in `spans`: in text order, and overlapping none of `spans`."""
-    names = [(span.label, document.text[span.start : span.end]) for span in spans if span.label in PERSONS]
+    names = names_in(document.text, spans)
     if not names:
         return []
     note = Note(document.text)
     taken = Cover(len(document.text), ((span.start, span.end) for span in spans))
     clinical = Cover(len(note.text), find_clinical(note, find_cues(note)))
-    carried = []
-    for span in find_mentions(note, names, clinical):
-        for start, end in taken.free_parts(document.text, *note.restore(span.start, span.end)):
-            if end - start > 1:
-                carried.append(mark(start, end, span.label, "carried-name", LIKELY))
-    return carried
+    return [
+        replace(span, start=start, end=end)
+        for span in find_mentions(note, names, clinical)
+        for start, end in taken.free_parts(document.text, *note.restore(span.start, span.end))
+    ]
 
 
-def find_mentions(note: Note, names: Iterable[tuple[str, str]], clinical: Cover) -> Iterator[Span]:
-    """Each run of words from the (label, name) pairs, outside the clinical ranges unless it is a whole name."""
-    labels: dict[str, str] = {}
-    for label, name in names:
-        for key in keys_of(name):
+def find_mentions(note: Note, names: Iterable[Name], clinical: Cover) -> Iterator[Span]:
+    """Each run of words from the names. A single word within a clinical range is no mention."""
+    owners: dict[str, Name] = {}
+    for name in dict.fromkeys(names):
+        for key in keys_of(name.text):
             if len(key) > 1 and key.isalpha():
-                labels.setdefault(key, label)
+                owners.setdefault(key, name)
     # Jane's is often typed Janes.
-    plurals = {f"{key}s": key for key in labels if likeness(f"{key}s") > Likeness.AMBIGUOUS and len(key) > 3}
+    possessives = {f"{key}s" for key in owners if len(key) > 3 and likeness(f"{key}s") > Likeness.AMBIGUOUS}
     stop = 0
-    for first in [i for i, key in enumerate(note.keys) if key in labels or key in plurals]:
+    for first in [i for i, key in enumerate(note.keys) if key in owners or key in possessives]:
         if first < stop:
             continue
         key, stop = note.keys[first], first + 1
-        if key not in labels:
-            if not clinical.touches(note.starts[first], note.ends[first]):
-                yield mark(
-                    note.starts[first], note.ends[first] - 1, labels[plurals[key]], "carried-name", LIKELY - 0.05
-                )
-            continue
-        while stop - first < 6 and (following := _next_part(note, stop, labels, labels[key])):
+        owner = owners.get(key) or owners[key[:-1]]
+        while key in owners and stop - first < _MOST_TOKENS and (following := _next_part(note, stop, owners, owner)):
             stop = following
-        is_whole = len({key for key in note.keys[first:stop] if likeness(key) > Likeness.NEVER}) > 1
-        if is_whole or (not clinical.touches(note.starts[first], note.ends[stop - 1]) and _is_mention(note, first)):
-            yield note.span(first, stop, labels[key], "carried-name", LIKELY - 0.05)
+        start, end = note.starts[first], note.ends[stop - 1] - (key not in owners)
+        parts = {part for part in note.keys[first:stop] if likeness(part) > Likeness.NEVER}
+        is_whole = len(parts) > 1 and note.gaps[first + 1] != "-"
+        if is_whole or (not clinical.touches(start, end) and (len(parts) > 1 or _is_mention(note, first))):
+            yield mark(start, end, owner.label, "carried-name", min(owner.confidence, LIKELY - 0.05))
 
 
-def _next_part(note: Note, i: int, labels: dict[str, str], label: str) -> int | None:
+def _next_part(note: Note, i: int, owners: dict[str, Name], owner: Name) -> int | None:
+    """The token after the next part of the owner's name, if one starts at `i`."""
     gap = note.gaps[i]
     if is_initial(note, i) and note.words[i].isupper() and gap == " " and note.gaps[i + 1] in (" ", ". "):
-        return i + 2 if labels.get(note.keys[i + 1]) == label else None
+        i, gap = i + 1, " "
+    elif note.words[i].islower() != note.words[i - 1].islower() and not {*note.keys[i - 1 : i + 1]} & words("particle"):
+        return None
     joins = gap in (" ", "-", "'") or (gap in (",", ", ") and note.opens_sentence(i - 1))
-    same_case = note.words[i].islower() == note.words[i - 1].islower() or note.keys[i] in words("particle")
-    return i + 1 if joins and same_case and labels.get(note.keys[i]) == label else None
+    return i + 1 if joins and note.keys[i] in owners and owners[note.keys[i]].label == owner.label else None
 
 
 def _is_mention(note: Note, i: int) -> bool:
     """A name that is also an everyday word (Dr White, white tumour) needs its case or its neighbours to vouch for it."""
-    key = note.keys[i]
-    if key in words("particle") and not note.is_title(i) or (len(key) < 4 and note.touches_digit(i)):
+    key, previous = note.keys[i], note.keys[i - 1]
+    if (key in words("particle") and not note.is_title(i)) or (len(key) < 4 and note.touches_digit(i)):
         return False
     if likeness(key) == Likeness.NEVER:
-        return note.keys[i - 1] in ("mr", "mrs", "ms", "dr") and note.is_title(i)
+        return previous in _TITLES and note.is_title(i)
     if len(key) == 2 and not note.is_title(i):
-        return note.keys[i - 1] in _BEFORE_A_PERSON
-    if not is_everyday(key):
+        return previous in _BEFORE_A_PERSON
+    if key in ("april", "may", "june", "july", "august", "march") and previous in _BEFORE_A_MONTH:
+        return False
+    if not is_everyday(key) or note.is_possessive(i + 1) or previous in _TITLES:
         return True
-    if note.is_possessive(i + 1) or (note.keys[i - 1] in _BEFORE_A_PERSON and note.is_capital(i)):
-        return True
+    if note.gaps[i + 1] == " " and note.keys[i + 1].isdigit() and key in ("page", "ward", "day", "case"):
+        return False
     acts = note.gaps[i + 1] == " " and note.keys[i + 1] in words("person verb")
     if note.is_title(i):
         return acts or not note.opens_sentence(i) or note.gaps[i + 1] != " " or note.keys[i + 1] == "and"
     if note.words[i].isupper() and not note.is_cased_like_neighbours(i):
         return True
-    return acts and note.opens_sentence(i)
+    speaks = acts and note.keys[i + 1] in words("speech verb")
+    return speaks or (acts and note.opens_sentence(i)) or (previous in _BEFORE_A_PERSON and key not in ("will", "may"))

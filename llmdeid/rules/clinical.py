@@ -20,7 +20,7 @@ _CODES = re.compile(
 )
 _VALUE = re.compile(
     r"(?: (?:score|grade|stage|level|class|type|group|category))?(?: of|:| ?=)? ?"
-    r"(?:\d{1,2}(?: ?\+ ?\d(?: ?= ?\d\d?)?|/\d\d?|\.\d)?[a-cA-C]?|[IV]{1,3}[A-Ca-c]?|[A-D]\d?)(?![\w/]|[.:-]\d)"
+    r"(?:\d{1,2}(?: ?\+ ?\d(?: ?= ?\d\d?)?|/\d{1,3}|\.\d)?[a-cA-C]?|[IV]{1,3}[A-Ca-c]?|[A-D]\d?)(?![\w/]|[.:-]\d)"
 )
 _TITLES = frozenset({"dr", "drs", "mr", "mrs", "ms", "miss", "prof", "professor", "doctor"})
 

@@ -32,7 +32,9 @@ _MAILBOX = re.compile(r"\w[\w.%+'-]{0,63}$")
 _DOMAIN = re.compile(r"@(?:[A-Za-z\d-]{1,63}\.){1,5}(?:[a-z]{2,12}|[A-Z]{2,12})")
 _HANDLE = re.compile(r"(?<![\w.])@[A-Za-z][\w.]{2,29}\w")
 _URL = re.compile(r"(?:https?://|ftp://|www\.)[^\s<>\"]{2,2000}", re.IGNORECASE)
-_SUFFIX = re.compile(r"\.(?:com|org|net|edu|gov|nhs|info|health|io|co(?=\.))(?:\.[a-z]{2})?\b(?:/[^\s<>\"]{0,500})?")
+_SUFFIX = re.compile(
+    r"\.(?:com|org|net|edu|gov|nhs|info|health|io|co(?=\.))(?:\.[a-z]{2})?(?![a-z\d])(?:/[^\s<>\"]{0,500})?"
+)
 _HOST = re.compile(r"(?<![\w@.-])(?:[A-Za-z\d-]{1,63}\.){0,4}[A-Za-z\d-]{3,63}$")
 _OCTET = r"(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)"
 _IPV4 = re.compile(rf"(?=\d\d)(?<![\w.]){_OCTET}(?:\.{_OCTET}){{3}}(?!\w|\.\d)")
@@ -49,7 +51,7 @@ def _is_nhs_number(number: str) -> bool:
 
 
 def _phone_or_fax(text: str, start: int, end: int) -> str:
-    cues = list(_LAST_CUE.finditer(text[max(0, start - 50) : start].lower()))
+    cues = list(_LAST_CUE.finditer(text[max(0, start - 80) : start].lower()))
     is_fax = (cues and cues[-1]["fax"]) or text[end : end + 6].lower().startswith((" (fax", " (f)"))
     return "FAX" if is_fax else "PHONE"
 
@@ -73,13 +75,19 @@ def _phones(note: Note, cues: Cues, locale: str | None) -> Iterator[Span]:
             if not number or UNIT.match(text, number.end()):
                 continue
             key, size = note.keys[caption], len(number[0])
-            if key in ("x", "p") and (note.gaps[caption] == "" or (size < 7 and note.gaps[after])):
+            if key in ("x", "p") and (
+                note.gaps[caption] == "" or note.words[caption] == "P" or (size < 7 and note.gaps[after])
+            ):
                 continue
             if size >= (
                 7 if key in ("cell", "ph", "contact", "mobile") else 4 if "weak" in section or key == "extension" else 3
             ):
                 label = section.removeprefix("weak ")
                 yield mark(*number.span(), label, "captioned-phone", GUESS + 0.1 if "weak" in section else LIKELY)
+    # "FY1 #4471"
+    for _, after in [*cues["degree"], *cues["role"]]:
+        if note.gaps[after] in (" #", ", #") and note.words[after].isdigit() and 3 < len(note.words[after]) < 7:
+            yield note.span(after, after + 1, "PHONE", "pager", GUESS + 0.1)
     for i in [i for i, gap in enumerate(note.gaps) if gap == "-" and len(note.words[i]) == 4]:
         local = _LOCAL_PHONE.match(text, note.starts[i - 1])
         if local and note.gaps[i - 1] != "-" and not local[0].endswith("00") and not UNIT.match(text, local.end()):
@@ -113,6 +121,10 @@ def _usernames(note: Note, cues: Cues) -> Iterator[Span]:
                 yield mark(*name.span(), "USERNAME", "captioned-username", SURE)
     signed = {after for section in ("staff verb", "staff field") for _, after in cues[section]}
     candidates = [i for i in range(1, note.count) if note.keys[i - 1] in ("by", "under") or i in signed]
+    # The author of a log entry follows its clock time.
+    candidates += [
+        i + 1 for i, gap in enumerate(note.gaps) if gap == ":" and note.keys[i].isdigit() and "\n" in note.gaps[i + 2]
+    ]
     candidates.append(bisect_left(note.starts, note.text.rstrip().rfind(" ")))
     for first in candidates:
         name = _USERNAME.match(note.text, note.starts[first])
@@ -120,10 +132,17 @@ def _usernames(note: Note, cues: Cues) -> Iterator[Span]:
             continue
         key = note.keys[first]
         if _LOGIN.fullmatch(name[0]):
-            if likeness(key) > Likeness.WORD or (not name[0][-1].isdigit() and ":" in note.gaps[first]):
+            if (likeness(key) > Likeness.WORD and (name[0][-1].isdigit() or first in signed)) or (
+                first in signed
+                and note.keys[first - 1] != "physician"
+                and ":" in note.gaps[first]
+                and not name[0][-1].isdigit()
+            ):
                 yield mark(*name.span(), "USERNAME", "login", LIKELY + 0.05)
         elif name[0] == key and likeness(key) == Likeness.UNKNOWN and not is_given(key):
-            by_system = note.keys[first - 1] == "by" and (first in signed or note.keys[first - 2].isdigit())
+            by_system = note.keys[first - 1].isdigit() or (
+                note.keys[first - 1] == "by" and (first in signed or note.keys[first - 2].isdigit())
+            )
             if by_system and len(key) > 4 and note.opens_sentence(first + 1):
                 yield mark(*name.span(), "USERNAME", "login", LIKELY + 0.05)
 

@@ -10,47 +10,70 @@ from llmdeid.rules.lexicon import Likeness, likeness
 from llmdeid.rules.note import GUESS, LIKELY, SURE, Note, mark
 from llmdeid.rules.terms import Terms
 
-_LONGEST = 16
-"""Tokens in one code."""
+UNIT = re.compile(
+    r"""[ ]?(?:%|/(?:[mud]?l|mm|cumm|hpf)|x[ ]?\d{1,2}\b
+    | (?:[mcn]m|[mnpuk]?g|mcg|[mdu]l|cc|iu|u|units?|mmol|meq|c?gy|k?cal|copies|cells|cfu|steps|grams?|lbs?|mmhg|bpm
+      |hours?|hrs?|days?|weeks?|wks?|months?|years?|yrs?|y/?o|mins?|minutes|times|patients)\b(?![:#]))""",
+    re.IGNORECASE | re.VERBOSE,
+)
+"""What follows a measurement."""
+
+_MOST_TOKENS = 16
+_INNER_GAPS = ("", "-", "/", ".", "_")
 _FILLERS = frozenset(
     {"no", "nos", "number", "num", "nbr", "nr", "id", "is", "was", "code", "ref", "of", "card", "ending"}
 )
-_LEAD_IN = re.compile(r"[ \t.:#=(\[\"'*_-]{0,24}|[ :#]{0,4}\n[ \t]{0,8}")
-UNIT = re.compile(
-    r" ?(?:%|(?:[mcn]m|[mnpuk]?g|mcg|[mdu]l|cc|iu|u|units?|mmol|meq|c?gy|k?cal|copies|cells|cfu|steps|grams?|lbs?|mmhg|bpm"
-    r"|hours?|hrs?|days?|weeks?|wks?|months?|years?|yrs?|y/?o|mins?|minutes|times|patients)\b|/(?:[mud]?l|mm|cumm|hpf)| ?x ?\d)",
-    re.IGNORECASE,
-)
+_GLUED_CAPTIONS = frozenset({"dob", "mrn", "dr", "sex", "age", "tel", "fax", "lab", "bed", "no", "id"})
+_LEAD_IN = re.compile(r"[ \t.:#=()\[\"'*_-]{0,24}|[ :#]{0,4}\n[ \t]{0,8}")
 _DATE_OR_NUMBER = re.compile(
-    r"\d{1,2}[/.-]\d{1,2}[/.-](?:\d\d|\d{4})|\d{4}-\d\d-\d\d(?:T.*)?|\d{1,2}/\d{1,4}|\d+\.\d{1,3}"
+    r"[0-3]?\d[/.-][0-3]?\d[/.-](?:\d\d|\d{4})|\d{4}-[01]\d-[0-3]\d(?:T.*)?|\d{1,2}/\d{1,4}|\d+\.\d{1,3}"
     r"|\d{1,2}-?[A-Za-z]{3}-?(?:\d\d|\d{4})|(?:19|20)\d\d[-/](?:19|20)?\d\d"
 )
-_NEXT_GROUP = re.compile(r" (?:\d{1,6}|[A-Z](?!\.))(?![\w/:+]|[.,-]\d)")
+_NEXT_GROUP = re.compile(r" (?:\d{1,6}|[A-Z](?!\.\w))(?![\w:+]|[.,-]\d|/\d\d|/\d/)")
 _CLINICAL_CODE = re.compile(
-    r"(?:rs|nm_|np_|nct|ens[gt]|cosm|[cgpmr]\.|chr|icd|cpt|loinc|isrctn)[\d.-].*|[a-z]-?\d{4,5}/\d|\d{4}/\d.*|[mtpdf]-?\d{5}"
-    r"|[a-z]\d{2,4}[a-z]{1,3}\d{0,2}|\d+(?:\.\d+)?(?:x\d+(?:\.\d+)?)+[a-z]*|\d{1,5}-\d{1,4}[a-z]*|\d+000|\d+[a-z]{2,5}"
-    r"|[a-z]\d{1,2}(?:[-/.][a-z]?\d{1,2})+|[\d.]+(?:/[\d.]{1,5})+|[10il.-]+",
-    re.IGNORECASE,
+    r"""(?:rs|nm_|np_|nct|ens[gt]|cosm|[cgpmr]\.|chr|icd|cpt|loinc|isrctn)[\d.-].*   # registers of variants and trials
+    | [a-z]?-?\d{4,5}/\d | [mtpdf]-?\d{5} | (?:cd|ck|p)\d+-\d{5}                     # ICD-O, SNOMED, CPT
+    | [a-z]\d{2,4}[a-z]{1,3}\d{0,2} | \d{1,2}[pq]\d.* | d\d{1,2}s\d+                  # variants and loci
+    | [\d.]+(?:x[\d.]+)+[a-z]* | [1-9]\d{0,4}-[1-9]\d{0,3}[a-z]* | \d+000 | \d+[a-z]{2,5}   # sizes, ranges, amounts
+    | [a-z]\d{1,2}(?:[-/.][a-z]?\d{1,2})+ | [\d.]+(?:/[\d.]{1,5})+                    # blocks, ratios""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _CODED_AS = re.compile(
-    r"\b(?:cpt|snomed|loinc|icd|ndc|pmid|omim|isbn|doi|codes?|read|mbs|item|model|clone|cat|load|count)\b\W*(?:\w+\W+)?$"
+    r"\b(?:cpt|snomed|loinc|icd|ndc|pmid|omim|isbn|doi|codes?|mbs|item|model|clone|cat|load|count|platelets|plt|ck|hcg)\b\W*(?:\w+\W+)?$"
+)
+_DIALLED = re.compile(
+    r"\b(?:call\w*|ring|phone\w*|try|reach\w*|contact\w*|text|sms|cell|mob\w*|number)\b[^\n\d]{0,30}$"
 )
 _SHAPES = (
-    ("SSN", "ssn", SURE, re.compile(r"\d{3}-\d\d-\d{4}")),
-    ("MEDICALRECORD", "record-and-site", SURE, re.compile(r"\d{6,8}\.[A-Z]{3}")),
-    ("IDNUM", "accession", SURE, re.compile(r"\d\d[A-Z]{1,2}\d{5,8}[A-Z]?|[A-Z]{1,3}-?\d\d-\d{4,8}(?:-?[A-Z]\d?)?")),
-    ("VEHICLE", "vin", LIKELY, re.compile(r"(?=.*[A-Z].*[A-Z].*[A-Z])[A-HJ-NPR-Z\d]{12}\d{5}")),
+    ("SSN", "ssn", LIKELY + 0.05, re.compile(r"\d{3}-\d\d-\d{4}")),
+    ("MEDICALRECORD", "record-and-site", LIKELY + 0.05, re.compile(r"\d{6,8}\.[A-Z]{3}")),
+    (
+        "IDNUM",
+        "accession",
+        LIKELY - 0.01,
+        re.compile(r"\d\d[A-Z]{1,2}\d{5,8}[A-Z]?|[A-Z]{1,3}-?\d\d-\d{4,8}(?:-?[A-Z]\d?)?"),
+    ),
     ("HEALTHPLAN", "medicare-beneficiary", LIKELY, re.compile(r"\d[A-Z]{2}\d-?[A-Z]{2}\d-?[A-Z]{2}\d\d")),
 )
-_SPACED = re.compile(
-    r"(?<![\w.,/-])(?=[0-9A-Z])(?:(?P<ACCOUNT>\d{4}(?: \d{4}){3})|(?P<HEALTHPLAN>[2-6]\d{3} \d{5} \d(?:[ /-]\d)?)"
-    r"|(?P<SSN>\d{3} \d\d \d{4})|(?P<IDNUM>[A-Z]{2} \d\d \d\d \d\d [A-D]|[\dA-F]{8}(?:-[\dA-F]{4}){3}-[\dA-F]{12})"
-    r"|(?P<DEVICE>[\dA-F]{2}(?::[\dA-F]{2}){5})|(?P<VEHICLE>[A-Z]{2}[0-26-7]\d [A-Z]{3}))(?![\w/]|[.,]\d)"
+_GROUPED = re.compile(
+    r"""(?=[0-9A-Z])(?<![\w.,/-])(?:
+      (?P<ACCOUNT>\d{4}(?:[ ]\d{4}){3})
+    | (?P<HEALTHPLAN>[2-6]\d{3}[ ]\d{5}[ ]\d(?:[ /-]\d)?)
+    | (?P<SSN>\d{3}[ ]\d\d[ ]\d{4})
+    | (?P<IDNUM>[A-Z]{2}[ ]\d\d[ ]\d\d[ ]\d\d[ ][A-D] | [\dA-F]{8}(?:-[\dA-F]{4}){3}-[\dA-F]{12})
+    | (?P<VEHICLE>(?=\d{0,3}[A-Z]\d{0,3}[A-Z])[A-HJ-NPR-Z\d]{12}\d{5})
+    | (?P<DEVICE>[\dA-F]{2}(?::[\dA-F]{2}){5})
+    )(?![\w/]|[.,]\d)""",
+    re.VERBOSE,
 )
 _PLATE = re.compile(
-    r"(?=[A-Za-z -]{0,5}\d)(?:[A-Z\d]{1,4}[ -][A-Z\d]{2,4}(?:-[A-Z\d]{2,3})?|[A-Z\d]{5,17}|[a-z]{2}\d\d ?[a-z]{3})\b"
+    r"(?:[A-Z]{2}\d\d ?[A-Z]{3}|[A-Z]{2,3}[ -]\d{2,4}[A-Z]?|\d{1,4}[ -][A-Z]{3}|\d[A-Z]{2} \d[A-Z]{2}|[A-Z\d]{1,4}(?:-[A-Z\d]{2,4}){1,2}"
+    r"|[A-Z\d]{5,8}|[a-z]{2}\d\d ?[a-z]{3})(?![\w-])"
 )
-_ON_THE_ROAD = re.compile(r"\b(?:reg|registration|car|van|truck|vehicle|ute|driving|drove|tag)\b")
+
+
+def _digits(code: str) -> int:
+    return sum(map(str.isdigit, code))
 
 
 def _in_code(note: Note, i: int) -> bool:
@@ -58,39 +81,49 @@ def _in_code(note: Note, i: int) -> bool:
     word = note.words[i]
     if word.isdigit() or len(word) == 1:
         return True
-    if not word or note.keys[i] in ("dob", "mrn", "dr", "sex", "age", "tel", "fax", "lab", "bed", "no", "id"):
+    if note.keys[i] in _GLUED_CAPTIONS:
         return False
     return len(word) <= 4 if word.isupper() else word.islower() and len(word) <= 3
+
+
+def _is_inner(note: Note, i: int) -> bool:
+    is_joined = note.gaps[i + 1] in ("", "-") and note.words[i + 1].isdigit()
+    return (
+        is_joined and note.words[i].isupper() and len(note.words[i - 1]) < 4 and likeness(note.keys[i]) > Likeness.NEVER
+    )
 
 
 def _read_code(note: Note, first: int) -> int:
     """The token after the code that starts at `first`."""
     stop = first + 1
-    while stop - first < _LONGEST and note.gaps[stop] in ("", "-", "/", ".", "_") and _in_code(note, stop):
-        if note.gaps[stop] == "." and note.words[stop].isalpha() and len(note.words[stop]) == 1:
+    # Capitals between short runs of digits are the code's own, however many.
+    while stop - first < _MOST_TOKENS and (_in_code(note, stop) or _is_inner(note, stop)):
+        # Some laboratories write M,24.0518832.T
+        has_prefix = (
+            note.gaps[stop] == "," and stop == first + 1 and note.words[first].isalpha() and note.words[stop].isdigit()
+        )
+        starts_sentence = (
+            note.gaps[stop] == "."
+            and len(note.words[stop]) == 1
+            and note.words[stop].isalpha()
+            and note.gaps[stop - 1] != "."
+        )
+        if (note.gaps[stop] not in _INNER_GAPS and not has_prefix) or starts_sentence:
             break
         stop += 1
     return stop
 
 
 def _read_groups(note: Note, first: int) -> int:
-    """As `_read_code`, for a code that may be written in groups, such as 471 093 6628."""
+    """As `_read_code`, for a code that may be written in groups, such as 471 093 6628 or JT 48 20 71 C."""
     group, stop = first, _read_code(note, first)
-    while stop - first < _LONGEST and note.ends[stop - 1] - note.starts[group] <= 6:
-        end = note.ends[stop - 1]
-        if not _NEXT_GROUP.match(note.text, end) or UNIT.match(note.text, note.ends[stop]):
+    while stop - first < _MOST_TOKENS and note.ends[stop - 1] - note.starts[group] <= 6:
+        if not _NEXT_GROUP.match(note.text, note.ends[stop - 1]) or UNIT.match(note.text, note.ends[stop]):
             break
-        is_check_letter = note.words[stop].isalpha()
-        if is_check_letter and group == first:
-            break
+        if note.words[stop].isalpha():
+            return stop + (group > first)
         group, stop = stop, stop + 1
-        if is_check_letter:
-            break
     return stop
-
-
-def _digits(code: str) -> int:
-    return sum(map(str.isdigit, code))
 
 
 def value_after(note: Note, stop: int) -> int | None:
@@ -98,111 +131,105 @@ def value_after(note: Note, stop: int) -> int | None:
     for i in range(stop, stop + 4):
         if not _LEAD_IN.fullmatch(note.gaps[i]) or not note.words[i]:
             return None
-        if note.keys[i] not in _FILLERS or (note.gaps[i + 1] in ("", "-") and note.words[i + 1].isdigit() and i > stop):
+        is_prefix = note.gaps[i + 1] == "-" and note.words[i].isupper() and note.words[i + 1].isdigit()
+        if note.keys[i] not in _FILLERS or is_prefix:
             return i
     return None
 
 
-def _captioned(note: Note, cues: Cues, label: str, weak: bool) -> Iterator[Span]:
-    for caption, after in cues[f"weak {label}" if weak else label]:
-        first = value_after(note, after)
-        if first is None or (note.gaps[caption] == "-" and note.keys[caption - 1].isdigit()):
-            continue
-        if label == "VEHICLE" and (plate := _PLATE.match(note.text, note.starts[first])):
-            if plate[0].isupper() and _digits(plate[0]) > 1 and not UNIT.search(plate[0][-3:].replace("U", "")):
-                yield mark(*plate.span(), label, "plate", SURE)
-            continue
-        if not _in_code(note, first) and not (note.words[first].isupper() and note.touches_digit(first)):
-            continue
-        if note.words[first].islower() and note.gaps[first + 1] == " ":
-            continue
-        # In MRN-12345 or SN4471 under a caption of its own, the letters belong to the code.
-        if note.gaps[first] in ("", "-") and first == after and (weak or note.gaps[caption].strip() in (":", "#")):
-            continue
-        while True:
-            stop = _read_groups(note, first)
-            code = note.text[note.starts[first] : note.ends[stop - 1]]
-            marked = first > after or "#" in note.gaps[first]
-            if _digits(code) < (3 if not weak else 4 if marked or not code.isdigit() else 5):
-                break
-            if UNIT.match(note.text, note.ends[stop - 1]) or _DATE_OR_NUMBER.fullmatch(code):
-                break
-            if weak and not marked and _CLINICAL_CODE.fullmatch(code):
-                break
+def _is_value(note: Note, first: int, stop: int, weak: bool, marked: bool) -> bool:
+    """Whether the tokens after a caption are a code. `marked` says that "no", "ID" or "#" came between."""
+    code = note.text[note.starts[first] : note.ends[stop - 1]]
+    digits = _digits(code)
+    if UNIT.match(note.text, note.ends[stop - 1]) or _DATE_OR_NUMBER.fullmatch(code):
+        return False
+    if weak and not marked and _CLINICAL_CODE.fullmatch(code):
+        return False
+    if code.isdigit():
+        return digits >= (3 if marked else 4) + weak
+    return digits >= 3 + weak or (len(code) >= 6 + weak and digits >= 2 and " " not in code)
+
+
+def _captioned(note: Note, caption: int, after: int, label: str, weak: bool) -> Iterator[Span]:
+    first = value_after(note, after)
+    if first is None or (note.gaps[caption] == "-" and note.keys[caption - 1].isdigit()):
+        return
+    word = note.words[first]
+    if not _in_code(note, first) and not (word.isupper() and note.touches_digit(first)):
+        return
+    # In "Ref: MRN-12345" the letters belong to the code.
+    is_prefix = note.gaps[first] in ("", "-") and first == after and (weak or note.gaps[caption].strip() in (":", "#"))
+    if is_prefix or (word.isalpha() and note.gaps[first + 1] == " " and (word.islower() or weak)):
+        return
+    marked = first > after or "#" in note.gaps[first] or (not weak and ":" in note.gaps[first])
+    while _is_value(note, first, stop := _read_groups(note, first), weak, marked):
+        confidence = LIKELY + 0.005 * (label != "IDNUM") if weak else SURE
+        yield note.span(first, stop, label, f"captioned-{label.lower()}", confidence)
+        if note.gaps[stop] not in (",", ", ") or len(note.words[stop]) != len(word):
+            return
+        first = stop
+
+
+def _plates(note: Note, cues: Cues) -> Iterator[Span]:
+    for section in ("VEHICLE", "weak VEHICLE"):
+        for _, after in cues[section]:
+            first = value_after(note, after)
+            plate = first and _PLATE.match(note.text, note.starts[first])
             if (
-                code.isdigit()
-                and len(code) < 5
-                and not marked
-                and ":" not in note.gaps[first]
-                and len(note.keys[caption]) != 3
+                plate
+                and 1 < _digits(plate[0]) < len(plate[0]) - 1
+                and not _CLINICAL_CODE.fullmatch(plate[0].replace("-", " "))
             ):
-                break
-            yield note.span(first, stop, label, f"captioned-{label.lower()}", LIKELY if weak else SURE)
-            if note.gaps[stop] not in (",", ", ") or len(note.words[stop]) != len(note.words[first]):
-                break
-            first = stop
+                yield mark(*plate.span(), "VEHICLE", "plate", SURE + 0.01 if section == "VEHICLE" else LIKELY + 0.02)
+
+
+def _is_long_code(note: Note, first: int, stop: int, code: str) -> bool:
+    digits = _digits(code)
+    longest_run = max(len(word) for word in note.words[first:stop] if word.isdigit())
+    if (code.isdigit() and digits < 6 and "#" not in note.gaps[first]) or (longest_run < 4 and digits < 7):
+        return False
+    # OCR reads a barcode's bars as ones.
+    is_barcode = code.count("1") > 3 and code.count("1") * 3 > digits * 2
+    has_decimal = "-" not in code and re.search(r"\d\.\d{1,2}(?!\d)|\d/\d\d?/\d\d", code) is not None
+    if is_barcode or has_decimal or _DATE_OR_NUMBER.fullmatch(code) or _CLINICAL_CODE.fullmatch(code):
+        return False
+    return not UNIT.match(note.text, note.ends[stop - 1]) and not _CODED_AS.search(note.before(first, 24))
 
 
 def _uncaptioned(note: Note) -> Iterator[Span]:
     stop = 0
-    for i in [i for i, word in enumerate(note.words) if len(word) > 2 and word.isdigit()]:
+    for i in [i for i, word in enumerate(note.words) if len(word) > 1 and word.isdigit()]:
         if i < stop:
             continue
         first = i
         while (
-            first > stop
-            and i - first < _LONGEST
-            and note.gaps[first] in ("", "-", "/", ".", "_")
-            and _in_code(note, first - 1)
+            first > stop and i - first < _MOST_TOKENS and note.gaps[first] in _INNER_GAPS and _in_code(note, first - 1)
         ):
             first -= 1
         stop = max(_read_code(note, first), i + 1)
         code = note.text[note.starts[first] : note.ends[stop - 1]]
-        if _digits(code) < 5:
+        if len(code) < 5 or _digits(code) < 5:
             continue
         for label, rule, confidence, shape in _SHAPES:
             if shape.fullmatch(code):
-                yield note.span(first, stop, label, rule, confidence - 0.05)
+                yield note.span(first, stop, label, rule, confidence)
                 break
         else:
-            if _looks_like_identifier(note, first, stop, code):
-                yield note.span(first, stop, _label_by_line(note, first, code), "long-code", GUESS)
-
-
-def _looks_like_identifier(note: Note, first: int, stop: int, code: str) -> bool:
-    if code.isdigit() and len(code) < 6 and "#" not in note.gaps[first]:
-        return False
-    # OCR reads a barcode's bars as ones.
-    if code.count("1") > 5 and code.count("1") * 3 > _digits(code) * 2:
-        return False
-    if max(len(word) for word in note.words[first:stop] if word.isdigit()) < 4 and _digits(code) < 7:
-        return False
-    return not (
-        _DATE_OR_NUMBER.fullmatch(code)
-        or _CLINICAL_CODE.fullmatch(code)
-        or re.search(r"\d\.\d|\d[/-]\d\d?[/-]\d\d", code[:12]) is not None
-        and "-" not in code
-        or UNIT.match(note.text, note.ends[stop - 1])
-        or _CODED_AS.search(note.before(first, 24))
-    )
-
-
-def _label_by_line(note: Note, first: int, code: str) -> str:
-    """A plain number in a patient's banner is most often the record number."""
-    beside_name = any(note.is_capital(i) and likeness(note.keys[i]) > Likeness.WORD for i in range(first - 3, first))
-    plain = re.fullmatch(r"[A-Z]{0,2}\d{6,9}", code)
-    return "MEDICALRECORD" if plain and beside_name and "\n" not in note.gaps[first] else "IDNUM"
+            if _is_long_code(note, first, stop, code):
+                dialled = code.isdigit() and len(code) in (10, 11) and _DIALLED.search(note.before(first))
+                yield note.span(first, stop, "PHONE" if dialled else "IDNUM", "long-code", GUESS)
 
 
 def find_identifiers(note: Note, cues: Cues) -> Iterator[Span]:
     for weak in (False, True):
         for label in CATEGORIES["ID"]:
-            yield from _captioned(note, cues, label, weak)
+            for caption, after in cues[f"weak {label}" if weak else label]:
+                if label != "VEHICLE":
+                    yield from _captioned(note, caption, after, label, weak)
+    yield from _plates(note, cues)
     yield from _uncaptioned(note)
-    for match in _SPACED.finditer(note.text):
-        context = note.text[max(0, match.start() - 40) : match.start()].lower()
-        if match.lastgroup != "VEHICLE" or _ON_THE_ROAD.search(context):
-            yield mark(*match.span(), str(match.lastgroup), "grouped-number", LIKELY)
+    for match in _GROUPED.finditer(note.text):
+        yield mark(*match.span(), str(match.lastgroup), "grouped-number", LIKELY)
 
 
 def repeat_identifiers(note: Note, spans: Iterable[Span]) -> Iterator[Span]:

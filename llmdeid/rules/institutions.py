@@ -7,262 +7,312 @@ from llmdeid.document import Span
 from llmdeid.rules.cues import Cues
 from llmdeid.rules.lexicon import Likeness, derived, is_everyday, is_given, likeness, sections, words
 from llmdeid.rules.note import GUESS, LIKELY, SURE, Note, mark
-from llmdeid.rules.proper import is_distinctive, is_namelike, read_to_left, read_to_right
+from llmdeid.rules.proper import is_distinctive, is_namelike, is_place_or_name, read_to_left, read_to_right
 
-_HEADS = (
-    ("hospital head", "HOSPITAL"),
-    ("organization head", "ORGANIZATION"),
-    ("weak hospital head", "HOSPITAL"),
-    ("weak organization head", "ORGANIZATION"),
-    ("landmark head", "LOCATION-OTHER"),
-)
+_HEADS = {
+    "hospital head": "HOSPITAL",
+    "organization head": "ORGANIZATION",
+    "weak hospital head": "HOSPITAL",
+    "weak organization head": "ORGANIZATION",
+}
 _PREPOSITIONS = frozenset(
-    {"at", "to", "from", "in", "with", "by", "for", "near", "via", "w", "round", "attends", "the"}
+    {"at", "to", "from", "in", "with", "by", "for", "near", "via", "w", "round", "attends", "the", "thru", "of"}
 )
 _PLAIN_NAMES = frozenset({"general", "community", "university", "children", "women", "royal", "national"})
-_FIELD_VALUE = re.compile(r"[A-Za-z][\w'&.,-]{0,30}(?: (?![A-Za-z]+:)[A-Za-z&][\w'&.,-]{0,30}){0,9}")
+_FIELD_VALUE = re.compile(r"[A-Za-z][\w'&.,-]{0,30}(?: (?![A-Za-z_]+:)[A-Za-z&][\w'&.,-]{0,30}){0,9}")
 _FIELD_GAP = re.compile(r" ?:[ \t]{0,12}|:? {0,4}\n[ \t]{0,4}|\t")
-_ACRONYM = re.compile(r"[A-Z]{1,4}(?:H|MC|RI|HC)")
+_ACRONYM = re.compile(r"[A-Z]{2,4}H|[A-Z]{1,4}(?:MC|HC)|[A-LN-Z]RI")
 
 
-def _tail(note: Note, head: int, stop: int, ends: dict[int, int]) -> int:
+def _is_led(note: Note, first: int) -> bool:
+    return note.keys[first - 1] in _PREPOSITIONS and note.gaps[first] in (" ", "\n", "/ ")
+
+
+def _is_set_apart(note: Note, first: int, stop: int) -> bool:
+    """Whether the words fill a line, a column, a bracket or a place in a list."""
+    opens = note.opens_field(first) or any(sign in note.gaps[first] for sign in "(,-*:")
+    return opens and (note.opens_field(stop) or note.gaps[stop] != " ") and not note.gaps[stop].startswith(":")
+
+
+def _tail(note: Note, head: int, stop: int, heads: dict[int, int]) -> int:
     """Extends a name past its head word: Hospital and Health Service, University of Leeds."""
     for _ in range(4):
-        link = stop + (note.keys[stop] == "and")
-        if note.gaps[stop] not in (" ", " & ") or note.words[link].islower() != note.words[head].islower():
-            if note.keys[stop] not in ("of", "for") or note.gaps[stop] != " ":
-                break
-        if (
-            link in ends
-            and note.keys[link] not in ("ed", "er", "pharmacy")
-            and not note.gaps[ends[link]].startswith(":")
-        ):
-            stop = ends[link]
-        elif note.keys[stop] in ("of", "for") and note.is_title(head):
-            first = stop + 1 + (note.keys[stop + 1] == "the")
-            if not note.is_title(first) or (end := read_to_right(note, first)) == first:
-                break
-            if note.keys[stop] == "for" and note.keys[stop - 1] not in ("hospital", "center", "centre", "institute"):
-                break
-            if note.keys[stop] == "for" and not any(key in words("generic") for key in note.keys[first:end]):
-                break
-            stop = end
-        else:
+        if note.gaps[stop] not in (" ", " & "):
             break
+        link, key = stop + (note.keys[stop] == "and"), note.keys[stop]
+        same_case = note.words[link].islower() == note.words[head].islower()
+        if (
+            link in heads
+            and same_case
+            and note.keys[link] not in ("ed", "er", "pharmacy")
+            and not note.gaps[heads[link]].startswith(":")
+        ):
+            stop = heads[link]
+            continue
+        first = stop + 1 + (note.keys[stop + 1] == "the")
+        if key not in ("of", "for") or not note.is_capital(head) or note.is_title(first) != note.is_title(head):
+            break
+        end = read_to_right(note, first)
+        if key == "for":
+            # Hospital for Sick Children, but not "to Oak Hospital for Whipple".
+            fits = note.keys[end - 1] in ("children", "women", "surgery", "health", "medicine") and note.is_title(head)
+        else:
+            fits = note.is_title(head) or note.keys[stop - 1] == "university"
+        if end == first or not fits:
+            break
+        stop = end
     return stop
 
 
-def _is_named(note: Note, first: int, head: int, stop: int, section: str) -> bool:
-    weak = section.startswith(("weak", "landmark"))
-    own = [i for i in range(first, stop) if is_distinctive(note.keys[i]) and i != head]
-    if not any(i < head or note.keys[i - 1] in ("of", "the") for i in own):
-        plain = note.keys[first] in _PLAIN_NAMES and note.is_title(first) and first < head
-        return plain and section == "hospital head" and note.keys[head] in ("hospital", "infirmary", "medical")
-    led = note.keys[first - 1] in _PREPOSITIONS and note.gaps[first] in (" ", "\n")
-    alone = note.opens_field(first) and (note.opens_field(stop) or note.gaps[stop].strip() in ("-", ",", "*", "***"))
-    namelike = is_namelike(note, first, stop) or any(
-        note.keys[i] in derived("towns") and not is_everyday(note.keys[i]) for i in own
-    )
-    if note.is_title(head) or (note.is_title(first) and note.words[head].isupper()):
+def _is_named(note: Note, first: int, head: int, stop: int, weak: bool) -> bool:
+    """Whether the words around a head word make the name of one institution, and not a kind of them."""
+    own = [
+        key for i, key in enumerate(note.keys[first:stop], first) if is_distinctive(key) and (i < head or i > head + 1)
+    ]
+    if not own:
+        is_plain = first < head and note.keys[first] in _PLAIN_NAMES and note.is_title(first)
+        return is_plain and note.keys[head] in ("hospital", "infirmary", "medical")
+    led, apart = _is_led(note, first), _is_set_apart(note, first, stop)
+    listed = any(map(is_place_or_name, own)) or note.keys[first] in ("st", "saint", "royal")
+    if note.is_title(first) and note.is_capital(head):
         if not weak:
-            return not (
-                head - first == 1
-                and note.opens_sentence(first)
-                and not alone
-                and likeness(note.keys[first]) == Likeness.WORD
-                and is_everyday(note.keys[first])
-            )
-        if section == "landmark head":
-            return (led or note.keys[head] == "county") and not (
-                is_given(note.keys[first]) and note.keys[head] in ("park", "lake", "forest", "beach", "parish")
-            )
-        listed = any(_is_place_or_name(note.keys[i]) for i in own)
-        return (
-            led
-            and not note.words[first].isupper()
-            or (listed or (namelike and stop - first > 1 and "," in note.gaps[first]))
-            and not note.gaps[stop].startswith(":")
-            or (alone and first < 3 and len(own) > 1)
+            # "Attends Clinic"
+            return not (head - first == 1 and note.opens_sentence(first) and is_everyday(own[0]) and not apart)
+        in_prose = not note.opens_sentence(first)
+        return led or (
+            not note.gaps[stop].startswith(":")
+            and (listed or (len(own) > 1 and (apart or in_prose)) or (apart and "," in note.gaps[first]))
         )
     if note.words[head].isupper():
-        if weak:
-            listed = any(_is_place_or_name(note.keys[i]) for i in own)
-            return (
-                (listed and (led or alone or "," in note.gaps[first]))
-                or (note.keys[head] == "county" and led)
-                or (led and section == "landmark head" and len(own) > 1)
-            )
-        return namelike or led or alone or len(own) > 1
+        if not weak:
+            return listed or led or apart or len(own) > 1 or is_namelike(note, first, stop)
+        return (listed and (led or apart)) or (apart and len(own) > 1 and first < 6)
     if weak:
         return (
             led
-            and namelike
-            and note.keys[head] in ("surgery", "practice", "county", "house", "lodge", "general", "memorial", "centre")
-            and any(_is_place_or_name(note.keys[i]) for i in own)
+            and listed
+            and note.keys[head] in ("surgery", "practice", "house", "lodge", "general", "memorial", "centre")
         )
-    listed = any(_is_place_or_name(note.keys[i]) for i in own) or note.keys[first] in ("st", "royal")
-    return listed or (
-        led and note.keys[first - 1] != "the" and (len(own) > 1 or (namelike and note.keys[head] != "clinic"))
+    by_article = note.keys[first - 1] == "the"
+    return (
+        listed
+        or (len(own) > 1 and not by_article and note.keys[head] != "clinic")
+        or (led and is_namelike(note, first, stop) and note.keys[head] != "clinic")
     )
 
 
-def _is_place_or_name(key: str) -> bool:
-    return len(key) > 3 and (likeness(key) == Likeness.NAME or (key in derived("towns") and not is_everyday(key)))
+def _headed(note: Note, head: int, after: int, section: str, heads: dict[int, int]) -> Span | None:
+    label, weak = _HEADS[section], section.startswith("weak")
+    if note.keys[head] in (
+        "care",
+        "base",
+        "hall",
+        "home",
+        "high",
+        "primary",
+        "life",
+        "air",
+        "power",
+    ) and not note.is_title(head):
+        return None
+    if note.words[head].islower() and note.gaps[head] == " " and note.is_title(head - 1) and not weak:
+        # "our Riverside clinic"
+        first = read_to_left(note, head - 1)
+        led = note.keys[first - 1] in ("the", "our", "at", "to", "from")
+        if led and is_distinctive(note.keys[first]) and note.phrase(first, head) not in derived("towns"):
+            # "Oakwood Hall care home" has its name already.
+            stop = head if after - head > 1 and head - first > 1 else after
+            return note.span(first, stop, label, "head-word", GUESS + 0.13)
+        return None
+    first, stop = read_to_left(note, head), _tail(note, head, after, heads)
+    if stop - first == after - head or not _is_named(note, first, head, stop, weak):
+        return None
+    if (
+        note.words[first - 1] == "The"
+        and note.gaps[first] == " "
+        and (not note.opens_sentence(first - 1) or note.opens_field(stop))
+    ):
+        first -= 1
+    if {"hospital", "hospitals", "medical", "clinic", "health"} & set(note.keys[after:stop]):
+        label = "HOSPITAL"
+    confidence = LIKELY if weak else LIKELY + (0.01 if note.words[head].islower() else 0.04)
+    if note.keys[first] == "dr":
+        # "Dr Rao & Partners" is a practice, but "Dr Rao's Clinic" and "Dr Rao Cardiology" name a doctor.
+        is_practice = note.keys[head] in ("partners", "associates")
+        return note.span(first, stop, label, "head-word", SURE + 0.01) if is_practice else None
+    return note.span(first, stop, label, "head-word", confidence)
 
 
 def _by_head(note: Note, cues: Cues) -> Iterator[Span]:
-    ends = {head: stop for section, _ in reversed(_HEADS[:3]) for head, stop in cues[section]}
-    for section, label in _HEADS:
+    heads = {
+        head: stop
+        for section in ("weak hospital head", "organization head", "hospital head")
+        for head, stop in cues[section]
+    }
+    for section in _HEADS:
         for head, after in cues[section]:
-            first, stop = read_to_left(note, head), after
-            if (
-                note.words[head].islower()
-                and note.gaps[head] == " "
-                and section == "hospital head"
-                and note.is_title(head - 1)
-            ):
-                # "our Riverside clinic"
-                first = read_to_left(note, head - 1)
-                if (
-                    is_namelike(note, first, head)
-                    and note.keys[first - 1] in ("the", "our", "at", "to", "from")
-                    and note.phrase(first, head) not in derived("towns")
-                ):
-                    yield note.span(first, after, label, "head-word", GUESS)
-                continue
-            if (
-                section == "landmark head"
-                and first == head
-                and note.keys[head] in ("lake", "county")
+            if span := _headed(note, head, after, section, heads):
+                yield span
+    for head, after in cues["leading hospital head"]:
+        if note.is_capital(head) and note.gaps[after] == " " and (stop := read_to_right(note, after)) > after:
+            yield note.span(head, stop, "HOSPITAL", "head-word", LIKELY + 0.04)
+
+
+def _landmarks(note: Note, cues: Cues) -> Iterator[Span]:
+    for head, after in cues["landmark head"]:
+        key = note.keys[head]
+        first = read_to_left(
+            note, head - (note.words[head].islower() and note.is_title(head - 1) and note.gaps[head] == " ")
+        )
+        if first == head:
+            # Lake Tahoe, Co. Antrim
+            leads = (
+                key in ("lake", "county", "co", "mount", "mt")
                 and note.is_title(head)
-            ):
-                if note.is_title(after) and note.gaps[after] == " " and _is_place_or_name(note.keys[after]):
-                    yield note.span(head, after + 1, label, "head-word", GUESS)
-                continue
-            if section != "landmark head":
-                stop = _tail(note, head, after, ends)
-            if stop - first == after - head or not _is_named(note, first, head, stop, section):
-                continue
-            if section == "landmark head" and note.phrase(first, stop) in derived("towns"):
-                continue
-            if (
-                note.words[first - 1] == "The"
-                and note.gaps[first] == " "
-                and (not note.opens_sentence(first - 1) or note.opens_field(stop))
-            ):
-                first -= 1
-            is_care = label == "ORGANIZATION" and any(
-                key in ("hospital", "medical", "clinic", "health") for key in note.keys[after:stop]
+                and note.gaps[after] in (" ", ". ")
             )
-            firm = section in ("hospital head", "organization head") and not note.words[head].islower()
-            confidence = (
-                SURE + 0.01
-                if firm and note.keys[first] == "dr" or note.keys[first] == "dr" and note.keys[head] == "partners"
-                else LIKELY + 0.04
-                if firm
-                else LIKELY
+            if leads and note.is_title(after) and likeness(note.keys[after]) > Likeness.AMBIGUOUS:
+                yield note.span(head, after + 1, "LOCATION-OTHER", "landmark", LIKELY - 0.01)
+            continue
+        own = [word for word in note.keys[first:head] if is_distinctive(word)]
+        if not own or key in ("co", "mount", "mt") or note.phrase(first, after) in derived("towns"):
+            continue
+        if key in ("county", "shire"):
+            fits = (
+                note.is_title(first)
+                or any(likeness(word) > Likeness.WORD for word in own)
+                or (_is_led(note, first) and note.is_capital(first))
             )
-            if note.keys[first] == "dr" and any(map(note.is_possessive, range(first, stop))):
-                continue
-            yield note.span(first, stop, "HOSPITAL" if is_care else label, "head-word", confidence)
+        elif note.is_title(first):
+            is_person = (
+                is_given(note.keys[first])
+                and head - first == 1
+                and note.keys[first - 1] in ("with", "by", "for", "to", "from")
+            )
+            fits = _is_led(note, first) and not is_person
+        else:
+            fits = note.keys[first - 1] in ("at", "near") and (len(own) > 1 or is_place_or_name(own[0]))
+        if fits:
+            yield note.span(first, after, "LOCATION-OTHER", "landmark", LIKELY - 0.01)
 
 
 def _by_field(note: Note, cues: Cues) -> Iterator[Span]:
     for section, label in (("hospital field", "HOSPITAL"), ("organization field", "ORGANIZATION")):
         for caption, first in cues[section]:
             gap = note.gaps[first]
-            if (
-                not _FIELD_GAP.fullmatch(gap)
-                or not note.is_capital(first)
-                or not (note.opens_field(caption) or note.gaps[caption] in ("", " ("))
-            ):
+            heads_field = note.opens_field(caption) or note.gaps[caption] in ("", " (")
+            if not heads_field or not _FIELD_GAP.fullmatch(gap) or not note.is_capital(first):
                 continue
-            value = _FIELD_VALUE.match(note.text, note.starts[first])
-            if note.keys[first - 1] == "name" and value and note.keys[first] not in ("unknown", "none"):
-                yield mark(value.start(), value.start() + len(value[0].rstrip(".,")), label, "institution-field", SURE)
-            elif ":" in gap and note.keys[caption] not in ("site", "location", "loc"):
+            if note.keys[first - 1] in ("name", "sitename") and note.keys[first] not in ("unknown", "none"):
+                if value := _FIELD_VALUE.match(note.text, note.starts[first]):
+                    yield mark(
+                        value.start(), value.start() + len(value[0].rstrip(".,")), label, "institution-field", SURE
+                    )
+            elif ":" in gap and note.keys[caption] != "site":
                 stop = read_to_right(note, first)
-                if any(map(is_distinctive, note.keys[first:stop])) and not note.touches_digit(stop - 1):
-                    yield note.span(first, stop, label, "institution-field", LIKELY)
+                own = list(filter(is_distinctive, note.keys[first:stop]))
+                is_vague = note.keys[caption] in ("location", "loc")
+                if (
+                    own
+                    and not note.touches_digit(stop - 1)
+                    and (not is_vague or (stop - first > 1 and any(map(is_place_or_name, own))))
+                ):
+                    yield note.span(first, stop, label, "institution-field", LIKELY if is_vague else LIKELY + 0.05)
+
+
+def _read_lower_case(note: Note, first: int) -> int:
+    stop = first
+    while stop - first < 3 and note.words[stop].islower() and (stop == first or note.gaps[stop] in (" ", "'")):
+        key = note.keys[stop]
+        if likeness(key) == Likeness.NEVER or (stop > first and is_everyday(key) and key not in words("trade")):
+            break
+        stop += 1
+    return stop
+
+
+def _is_headless_name(note: Note, first: int, stop: int, label: str, cued: bool) -> bool:
+    key, single, after_at = note.keys[first], stop - first == 1, note.keys[first - 1] in ("at", "the")
+    if note.is_title(first):
+        if single and (label == "HOSPITAL" and likeness(key) == Likeness.WORD or is_given(key) and not after_at):
+            return False
+        is_person = (
+            is_given(key) and note.keys[first - 1] in ("to", "visited", "with") and not note.is_possessive(stop - 1)
+        )
+        return not is_person and (cued or not single or is_namelike(note, first, stop))
+    if note.words[first].isupper() and not note.is_cased_like_neighbours(first):
+        is_acronym = 2 < len(key) < 7 and (label == "ORGANIZATION" or after_at or not single)
+        return _ACRONYM.fullmatch(note.words[first]) is not None or (cued and is_acronym)
+    if key in ("st", "royal", "queen", "princess", "prince"):
+        return not single
+    if label == "ORGANIZATION":
+        return is_namelike(note, first, stop)
+    return cued and not single and any(map(is_place_or_name, note.keys[first:stop]))
 
 
 def _by_cue(note: Note, cues: Cues) -> Iterator[Span]:
+    """Names without a head word, after "at" or a cue such as "works for"."""
     starts = {
-        first: ("HOSPITAL", False)
-        for first in range(1, note.count)
-        if note.keys[first - 1] == "at" or note.gaps[first] == " @ "
+        i + 1: ("HOSPITAL", False)
+        for i, key in enumerate(note.keys)
+        if key == "at" or (key and note.gaps[i + 1] == " @ ")
     }
     for _, after in [*cues["job"], *cues["weak job"]]:
-        if note.keys[after] in ("at", "with", "for", "w") and note.gaps[after] == " ":
+        if note.keys[after] in ("at", "with", "for", "w", "of") and note.gaps[after] == " ":
             starts[after + 1] = ("ORGANIZATION", True)
     for section, label in (("hospital cue", "HOSPITAL"), ("organization cue", "ORGANIZATION")):
         starts.update({first: (label, True) for _, first in cues[section]})
     for first, (label, cued) in starts.items():
         first += note.words[first] in ("the", "THE")
-        if note.gaps[first] not in (" ", " @ ", "\n") or note.keys[first] == "dr":
+        if note.gaps[first] not in (" ", " @ ", "\n", "/ ") or note.keys[first] == "dr":
             continue
-        stop = read_to_right(note, first)
-        if stop == first and (cued or note.keys[first] in ("st", "royal", "queen")):
-            while (
-                stop - first < 3
-                and note.words[stop].islower()
-                and (likeness(note.keys[stop]) > Likeness.NEVER or stop == first and note.keys[stop] == "st")
-                and note.gaps[stop] in (" ", "'")
-            ):
-                stop += 1
+        stop = read_to_right(note, first) if note.is_capital(first) else _read_lower_case(note, first)
         if stop == first or note.touches_digit(stop - 1) or not any(map(is_distinctive, note.keys[first:stop])):
             continue
         phrase = note.phrase(first, stop)
         if (
             phrase in derived("countries")
             or phrase in sections("places")["state"]
-            or note.keys[stop] in ("ward", "unit")
+            or {note.keys[stop], note.keys[stop - 1]} & {"ward", "unit"}
         ):
             continue
-        if note.is_title(first):
-            single = stop - first == 1
-            fits = (
-                (cued and not (single and is_given(phrase) and note.keys[first - 1] != "at"))
-                or is_namelike(note, first, stop)
-                or not single
+        if _is_headless_name(note, first, stop, label, cued):
+            is_town = phrase in derived("towns") and note.keys[first - 1] not in ("at", "the") and label == "HOSPITAL"
+            # An employer's cue outranks the head word of "works at Oak Health".
+            confidence = (
+                GUESS + 0.11
+                if not cued
+                else LIKELY + 0.005
+                if label == "ORGANIZATION" and stop - first > 1
+                else LIKELY - 0.04
             )
-            fits = fits and not (single and label == "HOSPITAL" and likeness(phrase) == Likeness.WORD)
-        elif note.words[first].isupper() and not note.is_cased_like_neighbours(first):
-            fits = _ACRONYM.fullmatch(note.words[first]) is not None or (
-                cued
-                and 2 < len(note.keys[first]) < 7
-                and (label == "ORGANIZATION" or note.keys[first - 1] == "at" or stop - first > 1)
-            )
-        else:
-            fits = (
-                is_namelike(note, first, stop)
-                and (cued or note.keys[first] in ("st", "royal", "queen"))
-                and (label == "ORGANIZATION" or stop - first > 1)
-            )
-        if fits:
-            is_town = phrase in derived("towns") and note.keys[first - 1] != "at"
-            yield note.span(
-                first, stop, "CITY" if is_town else label, "institution-cue", LIKELY - 0.04 if cued else GUESS + 0.11
-            )
+            yield note.span(first, stop, "CITY" if is_town else label, "institution-cue", confidence)
 
 
 def _by_name(note: Note, cues: Cues) -> Iterator[Span]:
+    for first in [
+        i for i, key in enumerate(note.keys) if key in ("ed", "icu", "ortho", "ccu", "nicu", "picu", "emergency")
+    ]:
+        if (
+            _ACRONYM.fullmatch(note.words[first - 1])
+            and note.gaps[first] == " "
+            and likeness(note.keys[first - 1]) == Likeness.WORD
+            and not is_everyday(note.keys[first - 1])
+            and note.keys[first - 1] != "osh"
+        ):
+            yield note.span(first - 1, first, "HOSPITAL", "acronym", GUESS + 0.1)
     for section, label in (("hospital name", "HOSPITAL"), ("organization name", "ORGANIZATION")):
         for first, stop in cues[section]:
-            yield note.span(
-                first,
-                max(stop, read_to_right(note, first) if note.is_title(first) else 0),
-                label,
-                "institution-list",
-                LIKELY + 0.01,
-            )
-    for first in [i for i, word in enumerate(note.words) if word in ("St", "Saint", "ST")]:
-        if note.gaps[first + 1] in (" ", ". ") and is_given(note.keys[first + 1]) and note.is_possessive(first + 2):
+            longer = read_to_right(note, first) if note.is_title(first) else stop
+            yield note.span(first, max(stop, longer), label, "institution-list", LIKELY)
+    for first in [i for i, key in enumerate(note.keys) if key in ("st", "saint")]:
+        if (
+            note.gaps[first + 1] in (" ", ". ")
+            and likeness(note.keys[first + 1]) > Likeness.WORD
+            and note.is_possessive(first + 2)
+        ):
             yield note.span(first, first + 3, "HOSPITAL", "saint", LIKELY)
 
 
 def find_institutions(note: Note, cues: Cues) -> Iterator[Span]:
-    yield from _by_head(note, cues)
-    yield from _by_field(note, cues)
-    yield from _by_cue(note, cues)
-    yield from _by_name(note, cues)
+    for find in (_by_head, _landmarks, _by_field, _by_cue, _by_name):
+        yield from find(note, cues)

@@ -62,6 +62,10 @@ def is_surname(key: str) -> bool:
     return key in derived("surnames") or key in words("surname")
 
 
+def is_listed(key: str) -> bool:
+    return is_given(key) or is_surname(key)
+
+
 def is_everyday(key: str) -> bool:
     """Whether notes use the word far more often in its ordinary sense than as a name."""
     return key in derived("everyday_words") or key in words("ordinary") or key in words("function")
@@ -76,7 +80,7 @@ def likeness(key: str) -> Likeness:
     if not key[:1].isalpha() or key in words("function") or key in words("never") or key in words("medical"):
         return Likeness.NEVER
     common = is_everyday(key) or key in derived("common_words")
-    if is_given(key) or is_surname(key):
+    if is_listed(key):
         return Likeness.AMBIGUOUS if common else Likeness.NAME
     if is_medical(key):
         return Likeness.NEVER

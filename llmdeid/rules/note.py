@@ -16,6 +16,9 @@ LIKELY = 0.8
 GUESS = 0.6
 """A word list or a shape alone."""
 
+WORD_END = r"(?:(?![A-Za-z])|(?=CLINICAL|M[AI]CROSCOP|DIAGNOSIS|[A-Z][a-z]{2}))"
+"""For patterns: the end of a word, or the start of one that is glued to it."""
+
 # Exports lose their line breaks, so a change of case, or a heading inside a run of capitals, also ends a token.
 _TOKEN = re.compile(
     r"([a-z]+|[0-9]+"

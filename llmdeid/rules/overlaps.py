@@ -1,11 +1,15 @@
-"""Chooses between overlapping spans without uncovering what any of them would remove."""
+"""Chooses between overlapping spans without uncovering a name or a number that any of them would remove."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from llmdeid.document import Span
-from llmdeid.labels import TEMPORAL
+from llmdeid.labels import CATEGORIES, PERSONS
+from llmdeid.rules.names import UNSETTLED
 from llmdeid.rules.note import LIKELY, SURE
+
+_STAYS_IN_TEXT = ("DURATION", "SET")
+_HOLDS_DIGITS = frozenset({*CATEGORIES["ID"], *CATEGORIES["CONTACT"], "STREET", "ZIP", "ROOM", "DEPARTMENT"})
 
 
 class Cover:
@@ -22,6 +26,9 @@ class Cover:
     def touches(self, start: int, end: int) -> bool:
         return self._covered.find(1, start, end) >= 0
 
+    def holds(self, start: int, end: int) -> bool:
+        return self._covered.find(0, start, end) < 0
+
     def free_parts(self, text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
         """The range itself if nothing covers it; else what is left of it, without punctuation at the edges."""
         if not self.touches(start, end):
@@ -36,30 +43,44 @@ class Cover:
             start = stop
 
 
-def _rank(span: Span) -> tuple[float, int, int]:
-    strength = span.confidence or 0
-    if span.label in TEMPORAL and strength < 1 or span.label in TEMPORAL and span.source not in ("rule:known",):
-        # A written-out date outranks all but a caption; a lone month or year may be a name or part of a number.
-        strength = SURE - 0.03 if span.end - span.start > 6 and span.label in ("DATE", "TIME") else LIKELY - 0.08
-    return -strength, span.start - span.end, span.start
+def rank_times(times: Iterable[Span], others: Sequence[Span], length: int) -> Iterator[Span]:
+    """The temporal spans that are no part of a code or an address, each with a confidence for `resolve`."""
+    codes = Cover(length, ((s.start, s.end) for s in others if s.label in _HOLDS_DIGITS and (s.confidence or 0) > 0.75))
+    for span in times:
+        if codes.holds(span.start, span.end) and (
+            codes.touches(max(0, span.start - 1), span.start) or codes.touches(span.end, span.end + 1)
+        ):
+            continue
+        if span.label in _STAYS_IN_TEXT:
+            confidence = LIKELY - 0.1
+        else:
+            # A written-out date outranks all but a caption; a lone month or year may be a name or a number.
+            confidence = SURE - 0.03 if span.end - span.start > 6 else LIKELY - 0.08
+        yield replace(span, confidence=confidence)
+
+
+def _is_worth_keeping(part: str, span: Span) -> bool:
+    """Whether what is left of a span that lost an overlap should still be removed."""
+    if span.label in (*_STAYS_IN_TEXT, "AGE"):
+        return False
+    is_name = span.label in PERSONS or span.label == UNSETTLED
+    return is_name or (span.confidence or 0) > 0.75 or any(map(str.isdigit, part))
 
 
 def resolve(text: str, spans: Iterable[Span], allowed: Iterable[tuple[int, int]] = ()) -> list[Span]:
     """Spans in text order that overlap neither each other nor `allowed`. The surer wins, and then the longer."""
     taken = Cover(len(text), allowed)
     chosen: list[Span] = []
-    for span in sorted(spans, key=_rank):
+    for span in sorted(
+        spans,
+        key=lambda s: (s.label in _STAYS_IN_TEXT and s.confidence != 1, -(s.confidence or 0), s.start - s.end, s.start),
+    ):
         for start, end in list(taken.free_parts(text, span.start, span.end)):
             if (start, end) == (span.start, span.end):
                 chosen.append(span)
-            elif (
-                span.label in ("DURATION", "SET", "AGE")
-                or (span.confidence or 1) < LIKELY - 0.05
-                and not any(map(str.isdigit, text[start:end]))
-                and span.label not in ("PATIENT", "DOCTOR")
-            ):
-                continue
-            else:
+            elif _is_worth_keeping(text[start:end], span):
                 chosen.append(replace(span, start=start, end=end, value=None, resolved=None))
+            else:
+                continue
             taken.add(start, end)
     return sorted(chosen, key=lambda span: span.start)

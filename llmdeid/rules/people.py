@@ -1,226 +1,274 @@
-"""Names of patients, relatives and staff, found by the words around them."""
+"""Names of patients, relatives and staff, found by the cues around them."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from llmdeid.document import Span
-from llmdeid.labels import CATEGORIES
 from llmdeid.rules.cues import Cues
-from llmdeid.rules.lexicon import Likeness, derived, is_everyday, is_given, is_surname, likeness, words
-from llmdeid.rules.names import Cue, is_initial, read_backwards, read_inverted, read_name
-from llmdeid.rules.note import GUESS, LIKELY, SURE, Note, mark
+from llmdeid.rules.lexicon import Likeness, derived, is_everyday, is_given, is_listed, likeness, sections, words
+from llmdeid.rules.names import UNSETTLED, Cue, is_initial, name_list, read_backwards, read_inverted, read_name
+from llmdeid.rules.note import GUESS, LIKELY, SURE, Note
 
-UNSETTLED = "PERSON"
-"""The label of a name whose cue doesn't say whose it is, until `roles.settle` has seen the whole note."""
-
-_FIELD_GAP = re.compile(r" ?[:=-][ \t]{0,30}[\"(]?|\t{1,4}|(?: ?:)? {0,4}\n[ \t]{0,8}")
-_APPOSITION = frozenset({" ", ", ", " (", ": ", ":", " - ", ' "', "(", ",", "\n", ' ("', ":\t"})
+_AFTER_TITLE = frozenset({" ", ". ", ".", "", "  ", ".  ", "\n", ".\n", " \n"})
+_AFTER_CAPTION = re.compile(r" ?[:=][ \t]{0,30}[\"(]?| - |\t{1,4}| {2,30}|(?: ?:)? {0,4}\n[ \t]{0,8}")
+_AFTER_CUE = frozenset({" ", ", ", " (", ": ", ":", " - ", ' "', "(", ",", "\n", ' ("', ":\t", "/ ", ', "', " '"})
+_BEFORE_DEGREE = frozenset({" ", ", ", ",", " (", "", "  "})
+_PLAIN_TITLES = ("mr", "mrs", "ms", "miss", "mx", "master")
 _NAME_PARTS = frozenset(
-    {"first", "firstname", "given", "forename", "middle", "middlename", "last", "lastname", "surname", "family"}
-)
-_ALSO_ABBREVIATIONS = frozenset(
-    {"ms", "mr", "dr", "miss", "master", "doc", "doctor", "doctors", "fr", "lady", "rev", "judge", "officer", "mx"}
-)
-_AMBIGUOUS_DEGREES = frozenset(
-    {"do", "ma", "pa", "pt", "ot", "rt", "rd", "rm", "f", "st", "ct", "ms", "cns", "md", "mrcp", "mph"}
-)
-_BANNER = re.compile(
-    r"(?: \((?:Mrs?|Ms|Miss|Mx)\))?[ \t,(|-]{1,12}(?:(?:mrn|urn?|dob|d\.o\.b|nhs|born|hosp no|date of birth|mr#)\b"
-    r"|\d{1,3} ?(?:[mf]\b|y/?o|y\.o|yrs?\b|y\b|-?years?[ -]old)|[a-z]?\d{6,10}\b|\d\d?/\d\d?/(?:19|20)\d\d)"
-    r"| is an? (?:\w+ )?\d{1,3}[ -]?(?:y|month)|, an? \d{1,3}[ -]?y",
-    re.IGNORECASE,
+    {
+        "first",
+        "firstname",
+        "given",
+        "forename",
+        "forenames",
+        "middle",
+        "middlename",
+        "last",
+        "lastname",
+        "surname",
+        "family",
+    }
 )
 
 
-def _name_list(
-    note: Note, first: int, stop: int, label: str, rule: str, confidence: float, plural: bool
-) -> Iterator[Span]:
-    """A name and those that "and" or a slash joins to it. A full stop after a last initial belongs to the name."""
-    for _ in range(8):
-        dotted = len(note.words[stop - 1]) == 1 and note.gaps[stop].startswith(".") and not note.is_title(stop)
-        yield mark(note.starts[first], note.ends[stop - 1] + dotted, label, rule, confidence)
-        if note.gaps[stop] in ("/", " / ", " & ", "; ") or (plural and note.gaps[stop] == ", "):
-            first = stop + (note.keys[stop] == "and")
-        elif note.keys[stop] == "and" and note.gaps[stop] == note.gaps[stop + 1] == " ":
-            first = stop + 1
-        else:
-            return
-        stop = read_name(note, first, Cue.FAIR if plural else Cue.WEAK)
-        if stop == first or not (plural or is_given(note.keys[first]) or is_surname(note.keys[first])):
-            return
-        confidence = min(confidence, LIKELY)
+def _title_cue(note: Note, title: int, first: int) -> Cue | None:
+    """How firmly the title promises a name, given "19 Fr drain", "mild MR. Normal LV" and "the doctor said"."""
+    key, gap = note.keys[title], note.gaps[first]
+    if gap not in _AFTER_TITLE or note.gaps[title] == "'" or (not note.gaps[title] and key != "dr"):
+        return None
+    if (
+        key in ("fr", "ms", "mx")
+        and note.keys[title - 1].isdigit()
+        and note.gaps[title] == " "
+        and note.words[title] != "Ms"
+    ):
+        return None
+    if "\n" in gap:
+        return Cue.FAIR if note.is_title(title) and len(key) < 5 else None
+    if key in ("dr", "mrs", "prof", "a") or (
+        note.is_title(title) and len(key) < 5 and key not in ("fr", "rev", "lady")
+    ):
+        return Cue.FIRM
+    if len(key) > 4 and "." in gap:
+        return None
+    if note.is_title(title):
+        return Cue.FIRM if key in ("professor", "associate", "assoc") else Cue.FAIR
+    if note.words[title].isupper() != note.words[first].isupper():
+        return None if "." in gap and note.words[title].isupper() else Cue.WEAK
+    return Cue.FAIR if key in ("mr", "ms", "miss", "drs") else Cue.WEAK
 
 
 def _titled(note: Note, cues: Cues) -> Iterator[Span]:
     for section, label in (("staff title", "DOCTOR"), ("title", UNSETTLED)):
         for title, first in cues[section]:
-            key, gap = note.keys[title], note.gaps[first]
-            if gap not in (" ", ". ", ".", "", "  ", ".  ", "\n", ".\n", " \n", " .") or note.gaps[title] == "'":
+            cue = _title_cue(note, title, first)
+            if cue is None:
                 continue
-            cue = Cue.FAIR if "\n" in gap or (len(key) > 4 and "." in gap) else Cue.FIRM
-            if key in _ALSO_ABBREVIATIONS and not note.is_title(title):
-                # "MS flare", "mild MR. Normal LV", "the doctor said"
-                unlike = note.words[title].isupper() != note.words[first].isupper() and len(note.words[first]) > 1
-                if (
-                    key != "dr"
-                    and (note.keys[title - 1].isdigit() or (unlike and "." in gap))
-                    and note.gaps[title] in ("", " ")
-                ):
-                    continue
-                cue = cue if key == "dr" else Cue.WEAK if len(key) > 4 or unlike else Cue.FAIR
             stop = read_name(note, first, cue)
-            if stop == first + 1 and note.words[first].isupper() and note.is_title(stop) and is_given(note.keys[stop]):
+            if stop == first + 1 and note.words[first].isupper() and is_given(note.keys[stop]):
                 stop = read_inverted(note, first, cue)
-            if stop == first and cue == Cue.FIRM and gap in (" ", ". ") and note.words[first].isupper():
-                stop += is_initial(note, first) and note.is_title(title) and note.keys[first] not in "ai"
+            if stop == first and cue == Cue.FIRM and note.is_title(title) and note.words[first].isupper():
+                stop += is_initial(note, first) and note.gaps[first] in (" ", ". ") and note.keys[first] not in "ai"
             if stop > first:
-                confidence = SURE if cue == Cue.FIRM else LIKELY
-                yield from _name_list(note, first, stop, label, "title", confidence, key in ("drs", "doctors"))
+                plural = note.keys[title] in ("drs", "doctors")
+                yield from name_list(
+                    note, first, stop, label, "title", SURE if cue == Cue.FIRM else LIKELY, plural=plural
+                )
+
+
+def _is_caption(note: Note, caption: int, first: int) -> bool:
+    gap = note.gaps[first]
+    heads_field = note.opens_field(caption) or note.gaps[caption] == ""
+    if not (_AFTER_CAPTION.fullmatch(gap) or (gap == "" and note.is_title(first) and len(note.keys[first - 1]) > 3)):
+        return False
+    if note.keys[caption] == "name" and note.gaps[caption] in (" ", "_", ""):
+        # "Drug name" and "SiteName" name something else.
+        return likeness(note.keys[caption - 1]) > Likeness.AMBIGUOUS or not note.keys[caption - 1].isalpha()
+    return ":" in gap or heads_field
+
+
+def _field_value(note: Note, caption: int, first: int, label: str) -> Iterator[Span]:
+    key, gap = note.keys[caption], note.gaps[first]
+    is_part = key in _NAME_PARTS and (note.keys[first - 1].endswith(("name", "names")))
+    named = is_part or note.keys[first - 1] == "name" or key in ("patient", "pt", "client", "infant")
+    cue = Cue.FIRM if is_part or (named and ":" in gap and "\n" not in gap) else Cue.WEAK if "\n" in gap else Cue.FAIR
+    if (
+        is_part
+        and note.opens_field(first + 1)
+        and (likeness(note.keys[first]) > Likeness.NEVER or note.keys[first] in words("short name"))
+    ):
+        yield note.span(first, first + 1, label, "name-field", SURE)
+        return
+    if note.keys[first] in _PLAIN_TITLES:
+        first, cue = first + 1, Cue.FIRM
+    stop = read_inverted(note, first, cue)
+    best = max(map(likeness, note.keys[first:stop]), default=Likeness.NEVER)
+    alone = stop - first == 1 and cue < Cue.FIRM
+    if best <= Likeness.WORD and not (is_part and stop > first):
+        return
+    if (
+        alone
+        and not is_listed(note.keys[first])
+        and not (note.is_title(first) and ":" in gap and key not in words("loose caption"))
+    ):
+        return
+    if alone and is_everyday(note.keys[first]) and (key in words("loose caption") or ":" not in gap):
+        return
+    sure = named or (not alone and best == Likeness.NAME and key not in words("loose caption"))
+    plural = key in ("present", "attendees", "surgeons", "assistants", "staff", "staffing")
+    yield from name_list(note, first, stop, label, "name-field", SURE if sure else LIKELY, plural=plural)
 
 
 def _fields(note: Note, cues: Cues) -> Iterator[Span]:
     staff = {first for _, first in cues["staff field"]}
     for section, label in (("staff field", "DOCTOR"), ("patient field", "PATIENT")):
         for caption, first in cues[section]:
-            gap, key = note.gaps[first], note.keys[caption]
-            heads = note.opens_field(caption) or note.gaps[caption] == ""
-            if not (_FIELD_GAP.fullmatch(gap) or (gap == "" and note.is_title(first))) or (
-                ":" not in gap and not heads
-            ):
-                continue
-            if gap == "-" or (label == "PATIENT" and first in staff):
-                continue
-            if (
-                key == "name"
-                and not heads
-                and note.gaps[caption] in (" ", "_")
-                and likeness(note.keys[caption - 1]) <= Likeness.AMBIGUOUS
-            ):
-                continue
-            if (
-                key == "name"
-                and note.keys[caption - 1] in ("site", "facility", "test", "drug")
-                and "\n" not in note.gaps[caption]
-            ):
-                continue
-            is_part = key in _NAME_PARTS
-            if is_part and note.words[first].isalpha() and note.opens_field(first + 1) and gap.count("\n") < 2:
-                if likeness(note.keys[first]) > Likeness.NEVER:
-                    yield note.span(first, first + 1, label, "name-field", SURE)
-                continue
-            named = is_part or note.keys[first - 1] == "name" or key in ("patient", "pt", "client")
-            cue = Cue.FIRM if is_part or (named and "\n" not in gap) else Cue.WEAK if "\n" in gap else Cue.FAIR
-            if note.keys[first] in ("mr", "mrs", "ms", "miss", "mx", "master"):
-                first, cue = first + 1, Cue.FIRM
-            stop = read_inverted(note, first, cue)
-            best = max((likeness(word) for word in note.keys[first:stop]), default=Likeness.NEVER)
-            if best > Likeness.WORD and (stop - first > 1 or cue == Cue.FIRM or _is_listed(note.keys[first])):
-                confidence = SURE if named or stop - first > 1 and best == Likeness.NAME else LIKELY
-                yield from _name_list(
-                    note, first, stop, label, "name-field", confidence, key in ("present", "attendees")
-                )
+            if _is_caption(note, caption, first) and (label == "DOCTOR" or first not in staff):
+                yield from _field_value(note, caption, first, label)
 
 
-def _is_listed(key: str) -> bool:
-    return is_given(key) or is_surname(key)
+def _follows_cue(note: Note, start: int, first: int, stop: int, section: str) -> bool:
+    """Whether the words that read as a name after a cue are sure enough of it."""
+    keys, gap = note.keys[first:stop], note.gaps[first]
+    listed, single = any(map(is_listed, keys)), len(keys) == 1
+    if "\n" in gap and not (listed and (not single or note.words[start].islower())):
+        return False
+    if single and is_everyday(keys[0]) and not is_given(keys[0]):
+        return note.is_title(start) and note.is_title(first) and gap == " " and section == "role"
+    if section != "person cue":
+        return listed or not single or gap not in (": ", ":", " - ")
+    if note.keys[start] in ("named", "known", "goes", "dear", "hi", "ask", "thanks", "thx") and note.is_title(first):
+        return True
+    # "with Zapain" and "treated by Mohs" name no one, but "ring Morwen" does.
+    is_personal = note.keys[start] not in (
+        "with",
+        "w",
+        "by",
+        "per",
+        "its",
+        "it",
+        "this",
+        "see",
+        "patient",
+        "pt",
+        "labelled",
+        "labeled",
+        "called",
+        "reviewed",
+        "referral",
+        "update",
+    )
+    if is_personal and note.is_title(first) and likeness(keys[0]) > Likeness.AMBIGUOUS and note.gaps[first] == " ":
+        return True
+    if single:
+        is_eponym = keys[0] in sections("clinical")["eponym with head"] or keys[0] in ("april", "may", "june", "august")
+        return (
+            is_given(keys[0])
+            and (note.is_title(first) or not is_everyday(keys[0]))
+            and len(keys[0]) > 2
+            and not is_eponym
+        )
+    return is_given(keys[0]) or Likeness.NAME in map(likeness, keys)
 
 
 def _after_cues(note: Note, cues: Cues) -> Iterator[Span]:
-    for section, label, cue in (
-        ("staff verb", "DOCTOR", Cue.FAIR),
-        ("relative", "PATIENT", Cue.FAIR),
-        ("role", "DOCTOR", Cue.FAIR),
-        ("person cue", UNSETTLED, Cue.WEAK),
+    for section, label in (
+        ("staff verb", "DOCTOR"),
+        ("relative", "PATIENT"),
+        ("role", "DOCTOR"),
+        ("person cue", UNSETTLED),
     ):
         for start, first in cues[section]:
             gap, key = note.gaps[first], note.keys[start]
-            if gap not in _APPOSITION and not (gap == "" and note.is_capital(first) and len(key) > 2):
+            if gap not in _AFTER_CUE and not (gap == "" and note.is_capital(first) and len(key) > 2):
+                continue
+            if key in ("pa", "en", "num") and not (note.words[start].isupper() and note.is_title(first) and gap == " "):
                 continue
             if section == "relative" and note.keys[first] in ("is", "named", "called") and note.is_title(first + 1):
                 first += 1
+            loose = section == "person cue" or (section != "staff verb" and gap in (", ", ",", "\n", ": ", ":"))
             reader = read_inverted if section == "staff verb" or key in ("labelled", "labeled") else read_name
-            loose = gap in (", ", ",", "\n", ": ", ":") and section != "staff verb"
-            stop = reader(note, first, Cue.WEAK if loose else cue)
-            if stop == first:
+            stop = reader(note, first, Cue.WEAK if loose else Cue.FAIR)
+            if stop == first or not _follows_cue(note, start, first, stop, section):
                 continue
-            listed = any(map(_is_listed, note.keys[first:stop]))
-            if "\n" in gap and not (listed and (stop - first > 1 or note.words[start].islower())):
-                continue
-            if (
-                not listed
-                and ((section == "person cue" and key not in ("named", "dear", "hi")) or gap in (": ", ":"))
-                and stop - first < 2
-            ):
-                continue
-            if section == "person cue" and not _reads_as_person(note, first, stop, key):
-                continue
-            if (
-                stop - first == 1
-                and is_everyday(note.keys[first])
+            # A ward sister goes by her surname.
+            is_nurse = (
+                note.words[start] == "Sister"
+                and not (stop - first == 1 and is_given(note.keys[first]))
                 and not is_given(note.keys[first])
-                and key != "nurse"
-            ):
-                continue
-            plural = key.endswith("s") or key in ("children",)
-            confidence = LIKELY if listed or note.is_title(first) else GUESS
-            yield from _name_list(note, first, stop, label, section.replace(" ", "-"), confidence, plural)
+            )
+            confidence = LIKELY if note.is_title(first) or any(map(is_listed, note.keys[first:stop])) else GUESS
+            plural = key.endswith("s") or key == "children"
+            yield from name_list(
+                note, first, stop, "DOCTOR" if is_nurse else label, section.replace(" ", "-"), confidence, plural=plural
+            )
 
 
-def _reads_as_person(note: Note, first: int, stop: int, cue: str) -> bool:
-    if cue in ("named", "dear", "hi") and note.is_title(first):
-        return True
-    if stop - first == 1:
-        return is_given(note.keys[first]) and (note.is_title(first) or not is_everyday(note.keys[first]))
-    return any(likeness(key) == Likeness.NAME for key in note.keys[first:stop]) or is_given(note.keys[first])
+def _before_degrees(note: Note, cues: Cues) -> Iterator[Span]:
+    for stop, after in cues["degree"]:
+        gap, key = note.gaps[stop], note.keys[stop]
+        if gap not in _BEFORE_DEGREE or note.gaps[after].startswith(":"):
+            continue
+        is_also_word = key in words("doubtful degree")
+        if is_also_word and key != "md" and not note.words[stop].isupper():
+            continue
+        first = read_backwards(note, stop, Cue.FAIR)
+        keys = note.keys[first:stop]
+        if (
+            not keys
+            and note.words[stop - 1].isupper()
+            and is_given(note.keys[stop - 1])
+            and gap == ", "
+            and not is_also_word
+        ):
+            first, keys = stop - 1, [note.keys[stop - 1]]
+        if not keys or max(map(likeness, keys)) < Likeness.AMBIGUOUS:
+            continue
+        # "Boston, MA 02114" is an address.
+        has_zip = len(note.words[after]) == 5 and note.words[after].isdigit()
+        if key in ("md", "ma", "pa") and (
+            has_zip or (note.phrase(first, stop) in derived("towns") and note.keys[first - 1] != "by")
+        ):
+            continue
+        doubtful = is_also_word and gap != ", "
+        if len(keys) == 1 and (
+            doubtful or not (is_given(keys[0]) or (note.is_capital(first) and not is_everyday(keys[0])))
+        ):
+            continue
+        if doubtful and not note.is_title(stop - 1) and not any(map(is_listed, keys)):
+            continue
+        sure = len(keys) > 1 and not doubtful
+        yield from name_list(note, first, stop, "DOCTOR", "name-and-degree", SURE - 0.02 if sure else LIKELY)
+        if note.gaps[first] == "/" and (colleague := read_backwards(note, first, Cue.WEAK)) < first:
+            yield note.span(colleague, first, "DOCTOR", "name-and-degree", LIKELY)
 
 
-def _before_cues(note: Note, cues: Cues) -> Iterator[Span]:
-    for section, label in (("degree", "DOCTOR"), ("role", "DOCTOR"), ("relative", "PATIENT")):
-        for stop, after in cues[section]:
-            gap, key = note.gaps[stop], note.keys[stop]
-            if gap == " (" and note.keys[after - 1] == key and not note.gaps[after].startswith((")", ",", " ")):
-                continue
-            if section == "degree":
-                doubtful = key in _AMBIGUOUS_DEGREES and gap != ", "
-                if gap not in (" ", ", ", ",", " (", "", "  ") or note.gaps[after].startswith(":"):
-                    continue
-                if key in _AMBIGUOUS_DEGREES and (
-                    note.is_title(stop) or (doubtful and not note.words[stop].isupper() and key != "md")
-                ):
-                    continue
-            elif gap in (" (", " - ") or (
-                section == "role" and gap in (", ", "", "\n", " ") and note.opens_sentence(after)
-            ):
-                doubtful = gap in ("\n", " ", "")
-            elif gap == ", " and note.gaps[after] != " ":
-                doubtful = True
-            else:
+def _before_roles(note: Note, cues: Cues) -> Iterator[Span]:
+    """Kim (nurse); Ann Lee, daughter; or a signature with the role on the next line."""
+    for section, label in (("role", "DOCTOR"), ("staff title", "DOCTOR"), ("relative", "PATIENT")):
+        for cue, after in cues[section]:
+            # "Specialty Doctor", "her daughter"
+            stop = cue - (note.gaps[cue] == " " and note.keys[cue - 1] in words("role modifier"))
+            gap, closes = note.gaps[stop], note.gaps[after] != " "
+            bracketed = gap in (" (", " - ") and (closes or section != "staff title")
+            trails = (gap == ", " and closes and section != "staff title") or (
+                section == "role" and gap in ("", "\n", " ", ", ")
+            )
+            if not bracketed and not trails:
                 continue
             first = read_backwards(note, stop, Cue.FAIR)
             keys = note.keys[first:stop]
             if not keys or max(map(likeness, keys)) < Likeness.AMBIGUOUS:
                 continue
-            # "Boston, MA 02114" is an address.
-            if key in ("md", "ma", "pa") and (
-                len(note.words[after]) == 5
-                and note.words[after].isdigit()
-                or note.phrase(first, stop) in derived("towns")
-            ):
-                continue
-            if len(keys) == 1 and (
-                doubtful
-                or not (
-                    is_given(keys[0]) or (section == "degree" and note.is_capital(first) and not is_everyday(keys[0]))
+            if len(keys) == 1:
+                unknown = likeness(keys[0]) > Likeness.AMBIGUOUS and note.is_title(first) and gap == " ("
+                fits = unknown or (
+                    is_given(keys[0]) and (bracketed or not is_everyday(keys[0])) and gap not in ("", "\n")
                 )
-            ):
-                continue
-            if doubtful and not any(map(_is_listed, keys)) and not note.is_title(stop - 1):
-                continue
-            sure = section == "degree" and len(keys) > 1 and not doubtful
-            yield from _name_list(
-                note, first, stop, label, f"name-and-{section}", SURE - 0.02 if sure else LIKELY, False
-            )
+            else:
+                fits = any(map(is_listed, keys)) or (note.is_title(stop - 1) and closes)
+            if fits:
+                yield from name_list(note, first, stop, label, "name-and-role", LIKELY - 0.01)
 
 
 def _signatures(note: Note, cues: Cues) -> Iterator[Span]:
@@ -229,136 +277,13 @@ def _signatures(note: Note, cues: Cues) -> Iterator[Span]:
             stop = read_name(note, first, Cue.FAIR)
             if stop > first and (note.opens_field(stop) or "," in note.gaps[stop]):
                 yield note.span(first, stop, UNSETTLED, "sign-off", LIKELY)
-
-
-def _unprompted(note: Note) -> Iterator[Span]:
-    """Names that no cue announces: a banner line, a given name with its surname, or a given name alone."""
-    stop = 0
-    for first in [
-        i
-        for i, key in enumerate(note.keys)
-        if likeness(key) > Likeness.WORD or "," in note.gaps[i + 1 - len(note.keys)]
-    ]:
-        key = note.keys[first]
-        if first < stop or first >= note.count or likeness(key) == Likeness.NEVER:
-            continue
-        opens = note.opens_field(first) or note.gaps[first] in (" (", "") and note.keys[first - 1].isdigit()
-        if (
-            first
-            and note.keys[first - 1] in words("particle")
-            and note.is_capital(first - 1)
-            and note.gaps[first] in (" ", "-")
-        ):
-            opens = note.opens_field(first - 1)
-            first -= opens
-        if opens and (note.is_capital(first) or note.gaps[first + 1] == ", "):
-            end = read_inverted(note, first, Cue.FAIR)
-            if end - first > 1 and (span := _banner(note, first, end)):
-                stop = end
-                yield span
-                continue
-        if likeness(key) == Likeness.WORD or not (note.is_capital(first) or is_given(key)):
-            continue
-        start = first
-        while (
-            first - start < 3
-            and is_initial(note, start - 1)
-            and note.gaps[start] in (". ", ".")
-            and note.words[start - 1].isupper()
-        ):
-            start -= 1
-        end = read_name(note, first, Cue.WEAK)
-        if end > first and (rule := _unprompted_rule(note, start, first, end)):
-            stop = end
-            start = first if note.opens_sentence(start) and rule != "initial-and-surname" else start
-            label = "PATIENT" if _BANNER.match(note.text, note.ends[end - 1]) else UNSETTLED
-            yield from _name_list(note, start, end, label, rule, GUESS + 0.1 * (end - start > 1), False)
-
-
-def _banner(note: Note, first: int, stop: int) -> Span | None:
-    keys = note.keys[first:stop]
-    comma = next((i for i in range(first + 1, stop) if "," in note.gaps[i]), None)
-    if (
-        _BANNER.match(note.text, note.ends[stop - 1])
-        and max(map(likeness, keys)) > Likeness.WORD
-        and min(map(len, keys[:2])) > 1
-    ):
-        return note.span(first, stop, "PATIENT", "banner", LIKELY)
-    if comma and (note.opens_field(stop) or note.gaps[stop] in (" (", "")) and len(note.keys[comma]) > 1:
-        after_code = any(len(word) > 4 and word.isdigit() for word in note.words[max(0, first - 3) : first])
-        given = note.keys[comma]
-        if after_code or (
-            is_given(given) and likeness(given) == Likeness.NAME and note.phrase(first, comma) not in derived("towns")
-        ):
-            return note.span(first, stop, "PATIENT" if after_code else UNSETTLED, "inverted-name", LIKELY)
-    return None
-
-
-def _unprompted_rule(note: Note, start: int, first: int, stop: int) -> str | None:
-    key, last = note.keys[first], note.keys[stop - 1]
-    like, titled = likeness(key), note.is_title(first)
-    if stop - first > 1:
-        if len(last) == 1 and stop - first == 2:
-            dotted = note.gaps[stop].startswith((".", ","))
-            return "given-and-initial" if is_given(key) and titled and (dotted or not is_everyday(key)) else None
-        if titled and _BANNER.match(note.text, note.ends[stop - 1]):
-            return "full-name"
-        if is_given(key) and titled:
-            return (
-                "full-name"
-                if not is_everyday(key)
-                or likeness(last) > Likeness.AMBIGUOUS
-                or (is_surname(last) and not is_everyday(last))
-                else None
-            )
-        if is_given(key):
-            fits = likeness(last) == Likeness.NAME or (
-                like == Likeness.NAME and likeness(last) == Likeness.UNKNOWN and len(last) > 4
-            )
-            return "full-name" if fits and len(key) > 2 and not is_everyday(key) else None
-        if titled and like > Likeness.AMBIGUOUS and likeness(last) == Likeness.NAME and note.is_capital(stop - 1):
-            return "full-name"
-        return None
-    if start < first and titled and is_surname(key) and (like == Likeness.NAME or not note.opens_sentence(start)):
-        return "initial-and-surname"
-    if not is_given(key) or len(key) < 3 or not titled or note.gaps[first] in ("", "-") or note.gaps[stop] in ("", "-"):
-        return None
-    acts = note.gaps[stop] == " " and note.keys[stop] in words("person verb")
-    if is_everyday(key):
-        return "given-name" if acts and not note.opens_sentence(first) and note.words[first - 1].islower() else None
-    in_prose = (
-        not note.opens_sentence(first)
-        and note.words[first - 1].islower()
-        and note.keys[first - 1] not in ("the", "a", "an")
-    )
-    return "given-name" if acts or (len(key) > 3 and (in_prose or note.is_possessive(stop))) else None
+    # A name alone on the last line.
+    first = read_backwards(note, note.count, Cue.WEAK)
+    if 0 < first < note.count and "\n" in note.gaps[first] and "." not in note.gaps[note.count]:
+        if any(likeness(key) == Likeness.NAME for key in note.keys[first : note.count]):
+            yield note.span(first, note.count, UNSETTLED, "sign-off", GUESS + 0.11)
 
 
 def find_people(note: Note, cues: Cues) -> Iterator[Span]:
-    yield from _titled(note, cues)
-    yield from _fields(note, cues)
-    yield from _after_cues(note, cues)
-    yield from _before_cues(note, cues)
-    yield from _signatures(note, cues)
-    yield from _unprompted(note)
-
-
-def find_glued_names(note: Note, spans: Iterable[Span]) -> Iterator[Span]:
-    """Names that lost line breaks have glued to the end of a record number."""
-    for end in {s.end for s in spans if s.label in CATEGORIES["ID"] and s.end - s.start > 5}:
-        if not note.text[end : end + 2].isalpha() or not note.text[end].isupper():
-            continue
-        first = bisect_right(note.starts, end) - 1
-        key = note.text[end : note.ends[first]].lower()
-        stop = max(first + 1, read_inverted(note, first, Cue.FIRM))
-        before_number = note.gaps[stop] == "" and note.keys[stop].isdigit()
-        if likeness(key) == Likeness.NEVER or (
-            likeness(key) == Likeness.WORD and stop == first + 1 and not before_number
-        ):
-            continue
-        if len(key) < 3 and stop == first + 1:
-            continue
-        # Each field of the export is a span of its own.
-        cuts = [end, *(note.starts[i] for i in range(first + 1, stop) if not note.gaps[i]), note.ends[stop - 1]]
-        for start, finish in zip(cuts, cuts[1:], strict=False):
-            yield mark(start, finish, "PATIENT", "glued-name", LIKELY + 0.05)
+    for find in (_titled, _fields, _after_cues, _before_degrees, _before_roles, _signatures):
+        yield from find(note, cues)

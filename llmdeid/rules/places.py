@@ -1,6 +1,7 @@
 """Towns, counties, states and countries in running text."""
 
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from llmdeid.document import Span
@@ -9,7 +10,11 @@ from llmdeid.rules.lexicon import Likeness, derived, is_everyday, is_given, is_s
 from llmdeid.rules.note import GUESS, LIKELY, Note
 from llmdeid.rules.proper import is_distinctive, read_to_right
 
-_PREPOSITIONS = frozenset({"in", "from", "to", "near", "outside", "around", "visiting", "visited"})
+_PREPOSITIONS = frozenset({"in", "from", "to", "near", "outside", "around", "visiting", "visited", "our"})
+_TO_A_PERSON = frozenset({"to", "from", "visiting", "visited", "our"})
+_BETWEEN = frozenset(
+    {"the", "rural", "northern", "southern", "eastern", "western", "downtown", "central", "upstate", "regional"}
+)
 
 
 @cache
@@ -28,82 +33,88 @@ def _listed(note: Note, first: int, kind: str) -> int:
     return longest
 
 
-def _is_led(note: Note, first: int) -> bool:
-    at = first - (
-        note.keys[first - 1]
-        in ("the", "rural", "northern", "southern", "eastern", "western", "downtown", "central", "upstate")
-    )
-    return note.keys[at - 1] in _PREPOSITIONS and note.gaps[first] in (" ", "\n")
+def _preposition(note: Note, first: int) -> str | None:
+    key = note.keys[first - 1 - (note.keys[first - 1] in _BETWEEN)]
+    return key if key in _PREPOSITIONS and note.gaps[first] in (" ", "\n") else None
 
 
-def _stands_alone(note: Note, first: int, stop: int) -> bool:
+def _is_whole(note: Note, first: int, stop: int) -> bool:
     """Whether the listed name is all of the name, unlike the Paris of Paris Hilton."""
     goes_on = note.gaps[stop] in (" ", "-") and note.is_title(stop) and likeness(note.keys[stop]) > Likeness.NEVER
-    return not goes_on and not note.touches_digit(stop - 1) and note.gaps[first] != "-"
+    return stop > first and not goes_on and not note.touches_digit(stop - 1) and note.gaps[first] != "-"
+
+
+def _is_region(note: Note, first: int, stop: int, label: str) -> bool:
+    key, single = note.keys[first], stop - first == 1
+    is_word = single and (is_everyday(key) or key in derived("common_words") or likeness(key) == Likeness.NEVER)
+    is_name = single and is_given(key)
+    if preposition := _preposition(note, first):
+        if is_name and preposition in ("to", "visited") and label != "COUNTRY":
+            return False
+        return note.is_title(first) or not is_word or (label == "COUNTRY" and note.keys[first - 1] != "the")
+    if note.gaps[first].endswith("(") and note.gaps[stop].startswith(")") and note.is_title(first):
+        return label != "CITY" or not is_name
+    if is_word or is_name or (single and (len(key) < 4 or (is_surname(key) and label == "CITY"))):
+        return False
+    return note.is_title(first) or (note.is_capital(first) and "," in note.gaps[first])
 
 
 def _regions(note: Note, cues: Cues) -> Iterator[Span]:
-    found = [(first, stop, "STATE") for first, stop in cues["state"]]
-    found += [(first, stop, "LOCATION-OTHER") for first, stop in cues["county"]]
-    found += [(first, stop, "COUNTRY") for first, stop in cues["country"]]
+    """Places so well known that they need little context."""
+    found = [
+        (*cue, label)
+        for section, label in (("state", "STATE"), ("county", "LOCATION-OTHER"), ("country", "COUNTRY"))
+        for cue in cues[section]
+    ]
     starts = _first_words()
     for first in [i for i, key in enumerate(note.keys) if key in starts]:
-        for kind, label in (("countries", "COUNTRY"), ("cities", "CITY")):
-            if (stop := _listed(note, first, kind)) > first:
-                found.append((first, stop, label))
+        found += [
+            (first, _listed(note, first, kind), label) for kind, label in (("countries", "COUNTRY"), ("cities", "CITY"))
+        ]
     for first, stop, label in found:
-        key, led = note.keys[first], _is_led(note, first)
-        if not _stands_alone(note, first, stop) or (key == "the" and not note.is_title(first)):
-            continue
-        single = stop - first == 1
-        is_word = single and (is_everyday(key) or key in derived("common_words") or likeness(key) == Likeness.NEVER)
-        if led:
-            fits = note.is_title(first) or not is_word or (label == "COUNTRY" and note.keys[first - 1] != "the")
-            fits = fits and not (
-                single and is_given(key) and note.keys[first - 1] in ("to", "visited") and label != "COUNTRY"
-            )
-        else:
-            plain = single and (is_word or is_given(key) or (is_surname(key) and label == "CITY") or len(key) < 4)
-            fits = not plain and (note.is_title(first) or (note.is_capital(first) and "," in note.gaps[first]))
-        if fits:
-            yield note.span(
-                first, stop, label, "gazetteer", (LIKELY - 0.02 if led else GUESS + 0.12) - 0.01 * (label == "CITY")
-            )
+        if _is_whole(note, first, stop) and note.words[first] != "the" and _is_region(note, first, stop, label):
+            confidence = LIKELY - 0.02 if _preposition(note, first) else GUESS + 0.13
+            yield note.span(first, stop, label, "gazetteer", confidence - 0.005 * (label == "CITY"))
+
+
+def _is_town(note: Note, first: int, stop: int, cued: bool) -> bool:
+    key, like = note.keys[first], likeness(note.keys[first])
+    if stop - first > 1:
+        return note.is_capital(first) or cued or not all(map(is_everyday, note.keys[first:stop]))
+    if like == Likeness.NEVER:
+        return False
+    if note.is_title(first):
+        is_person = is_given(key) and _preposition(note, first) in _TO_A_PERSON
+        after_article = note.keys[first - 1] == "the" and like < Likeness.UNKNOWN
+        return cued or not (is_person or after_article or is_everyday(key) or "\n" in note.gaps[first])
+    if cued:
+        return len(key) > 3 and not is_everyday(key)
+    return len(key) > 3 and like > Likeness.AMBIGUOUS and (not is_given(key) or note.keys[first - 1] in ("in", "near"))
 
 
 def _towns(note: Note, cues: Cues) -> Iterator[Span]:
     cued = {first for _, first in cues["town cue"] if note.gaps[first] in (" ", "\n")}
-    cued.update(first for _, first in cues["town field"] if note.gaps[first].strip(" \t") == ":")
-    for first in sorted(
-        cued.union(i + 1 for i, key in enumerate(note.keys) if key in _PREPOSITIONS and note.gaps[i + 1] in (" ", "\n"))
-    ):
-        key, like = note.keys[first], likeness(note.keys[first])
+    cued |= {first for _, first in cues["town field"] if note.gaps[first].strip(" \t") == ":"}
+    cued |= {
+        after + 1
+        for _, after in [*cues["job"], *cues["weak job"]]
+        if note.keys[after] == "from"
+        and note.gaps[after] == " "
+        and note.is_title(after + 1)
+        and likeness(note.keys[after + 1]) > Likeness.AMBIGUOUS
+    }
+    led = {i + 1 + (note.keys[i + 1] in _BETWEEN) for i, key in enumerate(note.keys) if key in _PREPOSITIONS}
+    for first in sorted(cued | led):
+        key = note.keys[first]
         if (
-            not note.is_capital(first)
-            and like < Likeness.AMBIGUOUS
-            and first not in cued
-            or key in words("function")
+            key in words("function")
             or note.is_possessive(first + 1)
+            or not (first in cued or _preposition(note, first))
         ):
             continue
         stop = _listed(note, first, "towns")
-        if stop > first and _stands_alone(note, first, stop):
-            if stop - first > 1:
-                fits = note.is_capital(first) or first in cued or not all(map(is_everyday, note.keys[first:stop]))
-            elif note.is_title(first):
-                to_person = note.keys[first - 1] in ("to", "from", "visited", "visiting") and is_given(key)
-                fits = like > Likeness.NEVER and (
-                    first in cued or not (to_person or is_everyday(key) or "\n" in note.gaps[first])
-                )
-            else:
-                fits = len(key) > 3 and (
-                    like > Likeness.AMBIGUOUS
-                    and (first in cued or not is_given(key))
-                    or first in cued
-                    and like > Likeness.NEVER
-                    and not is_everyday(key)
-                )
-            if fits:
+        if _is_whole(note, first, stop):
+            if _is_town(note, first, stop, first in cued):
                 yield note.span(first, stop, "CITY", "town", LIKELY - 0.03 if first in cued else GUESS + 0.12)
         elif first in cued and note.is_title(first):
             stop = read_to_right(note, first)
@@ -113,8 +124,30 @@ def _towns(note: Note, cues: Cues) -> Iterator[Span]:
                 and (stop - first > 1 or not is_everyday(key))
             ):
                 yield note.span(first, stop, "CITY", "town-cue", GUESS + 0.1)
+        elif (
+            first in cued
+            and likeness(key) == Likeness.UNKNOWN
+            and len(key) > 4
+            and note.is_cased_like_neighbours(first)
+        ):
+            yield note.span(first, first + 1, "CITY", "town-cue", GUESS)
 
 
 def find_places(note: Note, cues: Cues) -> Iterator[Span]:
     yield from _regions(note, cues)
     yield from _towns(note, cues)
+
+
+def find_towns_beside(note: Note, spans: Iterable[Span]) -> Iterator[Span]:
+    """A listed town that a comma or a bracket joins to an institution, or to a patient and age."""
+    for span in spans:
+        if span.label not in ("HOSPITAL", "ORGANIZATION", "PATIENT", "PROFESSION", "LOCATION-OTHER"):
+            continue
+        first = bisect_left(note.starts, span.end)
+        first += span.label == "PATIENT" and note.keys[first].isdigit()
+        stop = _listed(note, first, "towns")
+        gaps = (", ", " (") if span.label == "PATIENT" else (", ", " (", "\n", ",\n", " - ")
+        if note.gaps[first] in gaps and _is_whole(note, first, stop) and note.is_capital(first):
+            closes = note.gaps[stop] != " " or note.keys[stop] in words("function")
+            if closes and ":" not in note.gaps[stop] and likeness(note.keys[first]) > Likeness.NEVER:
+                yield note.span(first, stop, "CITY", "town", GUESS + 0.12)

@@ -1,5 +1,6 @@
 """The jobs of patients and their relatives."""
 
+import re
 from collections.abc import Iterator
 
 from llmdeid.document import Span
@@ -7,83 +8,66 @@ from llmdeid.rules.cues import Cues
 from llmdeid.rules.lexicon import is_medical, words
 from llmdeid.rules.note import GUESS, LIKELY, Note
 
-_NOT_THE_JOB = frozenset(
-    {
-        "retired",
-        "former",
-        "ex",
-        "old",
-        "time",
-        "employed",
-        "unemployed",
-        "male",
-        "female",
-        "man",
-        "woman",
-        "lady",
-        "gentleman",
-    }
-    | {
-        "pleasant",
-        "keen",
-        "handed",
-        "married",
-        "widowed",
-        "single",
-        "divorced",
-        "healthy",
-        "yo",
-        "avid",
-        "good",
-        "poor",
-    }
-)
-_NOT_JOBS = frozenset(
-    {"smoker", "drinker", "user", "partner", "volunteer", "result", "student", "restrained", "unrestrained"}
-)
+_JOB_ENDING = re.compile(r".{3,}(?:er|or|ist|man|ian)")
+_PAST = frozenset({"retired", "former", "ex", "semi", "self"})
 
 
 def _describes(note: Note, i: int) -> bool:
     key = note.keys[i]
-    return key.isalpha() and len(key) > 1 and key not in words("function") and key not in _NOT_THE_JOB
+    return key.isalpha() and len(key) > 1 and key not in words("function") and key not in words("before a job")
 
 
-def _job_from(note: Note, first: int, jobs: dict[int, int]) -> int | None:
-    """The token after the last listed job in the noun phrase that starts at `first`."""
-    stop = None
-    for i in range(first, first + 4):
-        if not _describes(note, i) or note.keys[i] in _NOT_JOBS or (i > first and note.gaps[i] not in (" ", "-")):
-            break
-        stop = jobs.get(i, stop)
-    return stop
+def _read_job(note: Note, first: int, jobs: dict[int, int], cue: str) -> int:
+    """The token after the job in the noun phrase that starts at `first`; `first` itself if it holds none."""
+    end = first
+    while end - first < 4 and _describes(note, end) and (end == first or note.gaps[end] in (" ", "-")):
+        end += 1
+    if words("not a job").intersection(note.keys[first:end]) and first not in jobs:
+        return first
+    if listed := [jobs[i] for i in range(first, end) if i in jobs]:
+        return max(listed)
+    if cue == "firm":
+        end = min(end, first + 3)
+        is_other = any(map(is_medical, note.keys[first:end])) or note.gaps[end].startswith(":")
+        return first if is_other else end
+    if cue == "past":
+        agents = (i + 1 for i in range(first, min(end, first + 2)) if _JOB_ENDING.fullmatch(note.keys[i]))
+        return next((stop for stop in agents if not is_medical(note.keys[stop - 1])), first)
+    return first
 
 
-def find_professions(note: Note, cues: Cues) -> Iterator[Span]:
-    jobs = dict(cues["weak job"]) | dict(cues["job"])
-    starts = {first: True for _, first in cues["job cue"] if note.keys[first - 1] == "as" or ":" in note.gaps[first]}
-    starts |= {first: False for _, first in cues["weak job cue"] if note.gaps[first] in (" ", "-", ". ", "\n")}
+def _starts(note: Note, cues: Cues) -> dict[int, str]:
+    """Where a job may start, and how firm the cue is."""
+    starts = {}
     # "her mother (dental hygienist)", "his uncle, an imam"
     for _, after in cues["relative"]:
         first = after + note.is_title(after)
         if note.gaps[first] == " (" or (note.gaps[first] == ", " and note.keys[first] in ("a", "an")):
-            starts.setdefault(first, False)
-    for first, firm in starts.items():
-        for _ in range(4):
-            first += note.keys[first] in ("a", "an", "the", "part", "full") or note.keys[first] in _NOT_THE_JOB
-        stop = _job_from(note, first, jobs) if first < note.count else None
-        if stop is None and firm:
-            stop = first
-            while stop - first < 3 and _describes(note, stop) and (stop == first or note.gaps[stop] in (" ", "-")):
-                stop += 1
-            if (
-                note.keys[first] in _NOT_JOBS
-                or any(map(is_medical, note.keys[first:stop]))
-                or note.gaps[stop].startswith(":")
-            ):
-                continue
-        if stop and stop > first:
+            starts[first] = "weak"
+    # "46M roofer", "HISTORY: HOME HEALTH AIDE"
+    for i in [i for i, key in enumerate(note.keys) if key in ("m", "f", "history", "shx", "sh")]:
+        if (note.keys[i - 1].isdigit() and note.gaps[i + 1] in (" ", ", ")) or note.gaps[i + 1] == ": ":
+            starts[i + 1] = "weak"
+    for cue, first in cues["weak job cue"]:
+        if note.gaps[first] in (" ", "-", ". ", "\n"):
+            starts[first] = "past" if note.keys[cue] in _PAST else "weak"
+    for _, first in cues["job cue"]:
+        if note.keys[first - 1] == "as" or ":" in note.gaps[first]:
+            starts[first] = "firm"
+    return starts
+
+
+def find_professions(note: Note, cues: Cues) -> Iterator[Span]:
+    jobs = dict(cues["weak job"]) | dict(cues["job"])
+    for first, cue in _starts(note, cues).items():
+        for _ in range(3):
+            first += note.keys[first] in words("before a job")
+        if first < note.count and (stop := _read_job(note, first, jobs, cue)) > first:
             yield note.span(first, stop, "PROFESSION", "job-cue", LIKELY)
+            if note.keys[stop] == "and" and (end := _read_job(note, stop + 1, jobs, "weak")) > stop + 1:
+                yield note.span(stop + 1, end, "PROFESSION", "job-cue", LIKELY)
     for first, stop in cues["job"]:
-        if note.is_title(first) and not note.opens_sentence(first) or note.is_possessive(stop):
-            continue
-        yield note.span(first, stop, "PROFESSION", "job-list", GUESS)
+        is_name = note.is_title(first) and not note.opens_sentence(first)
+        if not is_name and not note.is_possessive(stop) and note.keys[first - 1] != "of":
+            first -= note.keys[first - 1] in words("trade") and note.gaps[first] == " "
+            yield note.span(first, stop, "PROFESSION", "job-list", GUESS)

@@ -8,7 +8,8 @@ from llmdeid.document import Document, Finding, Span
 from llmdeid.labels import PERSONS
 from llmdeid.rules.addresses import find_addresses
 from llmdeid.rules.ages import find_ages
-from llmdeid.rules.carry import find_mentions
+from llmdeid.rules.bare_names import find_bare_names, find_glued_names
+from llmdeid.rules.carry import Name, find_mentions, names_in
 from llmdeid.rules.clinical import find_clinical
 from llmdeid.rules.contacts import find_contacts
 from llmdeid.rules.cues import find_cues
@@ -16,9 +17,9 @@ from llmdeid.rules.identifiers import find_identifiers, repeat_identifiers
 from llmdeid.rules.initials import find_initials
 from llmdeid.rules.institutions import find_institutions
 from llmdeid.rules.note import CERTAIN, LIKELY, Note, keys_of, mark
-from llmdeid.rules.overlaps import Cover, resolve
-from llmdeid.rules.people import find_glued_names, find_people
-from llmdeid.rules.places import find_places
+from llmdeid.rules.overlaps import Cover, rank_times, resolve
+from llmdeid.rules.people import find_people
+from llmdeid.rules.places import find_places, find_towns_beside
 from llmdeid.rules.professions import find_professions
 from llmdeid.rules.roles import settle
 from llmdeid.rules.site import SiteRules
@@ -37,15 +38,16 @@ class RuleRecognizer:
 
     def _find(self, document: Document) -> list[Span]:
         note = Note(document.text)
-        spans = []
+        spans = list(self.site.find(note))
         for span in _bundled(note, document):
             start, end = note.restore(span.start, span.end)
             spans.append(replace(span, start=start, end=end))
-        spans += [*self.site.find(note), *temporal.find(document)]
+        spans += list(rank_times(temporal.find(document), spans, len(document.text)))
         return resolve(document.text, spans, self.site.allowed(document.text))
 
 
 def _bundled(note: Note, document: Document) -> list[Span]:
+    """What the bundled rules find, in `note.text`. The last rules build on the settled spans of the first."""
     cues = find_cues(note)
     clinical = Cover(len(note.text), find_clinical(note, cues))
     spans = list(find_identifiers(note, cues))
@@ -54,14 +56,17 @@ def _bundled(note: Note, document: Document) -> list[Span]:
     spans += find_contacts(note, cues, document.locale)
     for find in (find_addresses, find_wards, find_institutions, find_places, find_people, find_professions):
         spans += find(note, cues)
+    spans += find_bare_names(note)
     spans = [span for span in spans if (span.confidence or 0) > LIKELY or not clinical.touches(span.start, span.end)]
-    spans += _known(note, document)
-    spans = resolve(note.text, settle(note, spans, document.known, document.locale))
-    names = [(item.label, item.text) for item in document.known if item.label in PERSONS]
-    names += [(span.label, note.text[span.start : span.end]) for span in spans if span.label in PERSONS]
-    spans += find_mentions(note, names, clinical)
+    spans = settle(note, resolve(note.text, [*spans, *_known(note, document)]), document)
+
+    found = Cover(len(note.text), ((span.start, span.end) for span in spans))
+    names = [Name(item.label, item.text, CERTAIN) for item in document.known if item.label in PERSONS]
+    mentions = find_mentions(note, [*names, *names_in(note.text, spans)], clinical)
+    spans += [span for span in mentions if not found.holds(span.start, span.end)]
+    towns = [span for span in find_towns_beside(note, spans) if not clinical.touches(span.start, span.end)]
     people = [span for span in spans if span.label in PERSONS]
-    return [*spans, *find_ages(note, cues, people), *find_initials(note, cues, people)]
+    return [*spans, *towns, *find_ages(note, cues, people), *find_initials(note, cues, people)]
 
 
 def _known(note: Note, document: Document) -> Iterator[Span]:

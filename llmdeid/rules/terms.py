@@ -37,6 +37,7 @@ class Terms:
             # Scripts without case, such as Chinese, put no spaces between words.
             if (lead or tail) and not glued and note.keys[first].upper() != note.keys[first]:
                 continue
-            if (lead or tail) and note.keys[first].isdigit() and first == last and (not glued or lead + tail < 6):
+            # A code may run into a house number or a date, but one inside a longer number is another code.
+            if lead and tail and note.keys[first].isdigit() and first == last:
                 continue
             yield note.starts[first] + lead, note.ends[last] - tail, label

@@ -1,21 +1,25 @@
 """Wards that have a name or number of their own, rooms and beds."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
 
 from llmdeid.document import Span
 from llmdeid.rules.cues import Cues
 from llmdeid.rules.identifiers import UNIT
 from llmdeid.rules.lexicon import Likeness, is_everyday, likeness, words
-from llmdeid.rules.note import LIKELY, SURE, Note, mark
+from llmdeid.rules.note import LIKELY, SURE, WORD_END, Note, keys_of, mark
 from llmdeid.rules.proper import is_distinctive, read_to_left
 
-_WARD_NUMBER = re.compile(r"(?:\d{1,2}[A-Za-z]{0,2}|[A-Z]\d{0,2})(?: (?i:north|south|east|west))?(?![a-z\d/:']|[.,]\d)")
-_ROOM_NUMBER = re.compile(r"(?:[A-Z]{1,4}-?|[a-z])?\d{1,4}(?:-?[A-Za-z](?![a-z])|-\d{1,3})?(?![\d/:%]|\.\d|[a-z])")
-_LOCATION = re.compile(r"(?P<ward>[^\n:\t-]{1,40}?) ?- ?(?P<site>[A-Z][A-Z'&. ]{5,60}[A-Z])(?=\n|$|  |\t)")
-_FIELD = re.compile(
-    r"[A-Z\d][A-Za-z\d'-]{0,20}?(?: [A-Z\d][A-Za-z\d'-]{0,20}?){0,3}?(?=\n|$|  |\t|[,;]| ?(?:[A-Z][a-z]+|[A-Z]{3,})(?: [A-Z]+)?:| (?:Bed|Room)\b)"
+_WARD_NUMBER = re.compile(
+    rf"(?:\d{{1,2}}[A-Za-z]{{0,2}}?|[A-Z]\d{{0,2}}){WORD_END}(?: (?i:north|south|east|west))?(?![\d/:']|[.,]\d)"
+)
+_ROOM_NUMBER = re.compile(
+    rf"(?:[A-Z]{{1,4}}-?|[a-z])?\d{{1,4}}(?:-?[A-Za-z]\d{{0,2}}|-\d{{1,3}})?{WORD_END}(?![\d/:%]|\.\d)"
+)
+_LOCATION = re.compile(r"(?P<ward>[^\n:\t]{1,40}?) ?- ?(?P<site>[A-Z][A-Z'&. -]{5,60}[A-Z])(?=\n|$|  |\t)")
+_WARD_FIELD = re.compile(
+    r"[A-Z\d][A-Za-z\d'-]{0,20}?(?: [A-Z\d][A-Za-z\d'-]{0,20}?){0,3}?"
+    r"(?=\n|$|  |\t|[,;]|CLINICAL| ?(?:[A-Z][a-z]+|Dr)(?: [A-Za-z]+)?:| [A-Z]{3,}:| (?:Bed|Room)\b)"
 )
 _NOT_A_BED = frozenset(
     {"tumor", "tumour", "nail", "gallbladder", "surgical", "ulcer", "wound", "liver", "prostate", "of", "per"}
@@ -23,105 +27,108 @@ _NOT_A_BED = frozenset(
 
 
 def _has_own_name(ward: str) -> bool:
-    keys = re.findall(r"[a-z]+|\d+", ward.lower())
-    return any(key.isdigit() or (is_distinctive(key) and len(key) > 3) for key in keys) or (
-        len(keys) > 1 and len(keys[-1]) == 1
+    keys = keys_of(ward)
+    lettered = len(keys) > 1 and len(keys[-1]) == 1
+    return lettered or any(key.isdigit() or (is_distinctive(key) and len(key) > 3) for key in keys)
+
+
+def _numbered(note: Note, head: int, after: int) -> Span | None:
+    """Ward 7B, NICU Pod C."""
+    key = note.keys[head]
+    number = _WARD_NUMBER.match(note.text, note.starts[after]) if note.gaps[after] in (" ", "") else None
+    if not number or UNIT.match(note.text, number.end()):
+        return None
+    is_article = number[0] in ("A", "I") and note.gaps[after + 1] == " " and note.words[head].isupper()
+    is_postoperative_day = key == "pod" and number[0].isdigit() and not note.is_title(head)
+    if is_article or is_postoperative_day or not (key in ("ward", "pod", "wing") or note.is_title(head)):
+        return None
+    named = note.gaps[head] == " " and (
+        note.keys[head - 1].endswith("icu") or (key == "team" and note.is_title(head - 1))
     )
+    if key == "team" and not named:
+        return None
+    return mark(note.starts[head - named], number.end(), "DEPARTMENT", "ward-number", LIKELY + 0.02)
+
+
+def _named(note: Note, head: int, after: int) -> Span | None:
+    """Juniper Ward, but not Ann Ward or the Stroke Unit."""
+    key, first = note.keys[head], read_to_left(note, head)
+    if key in ("pod", "tower", "team", "delivery") or note.gaps[head] != " ":
+        return None
+    if note.words[head].islower():
+        first = head - 1
+        unusual = not is_everyday(note.keys[first]) and likeness(note.keys[first]) > Likeness.NEVER
+        fits = key == "ward" and (unusual or (note.is_title(first) and not note.opens_sentence(first)))
+    elif key == "ward":
+        led = note.keys[first - 1] in ("on", "to", "in", "from", "the", "ward")
+        fits = led or note.words[head].isupper() or likeness(note.keys[first]) != Likeness.NAME
+    else:
+        fits = note.is_title(head)
+    if (
+        fits
+        and note.keys[first] != "dr"
+        and any(is_distinctive(word) and len(word) > 2 for word in note.keys[first:head])
+    ):
+        return note.span(first, after, "DEPARTMENT", "ward-name", LIKELY)
+    return None
 
 
 def _wards(note: Note, cues: Cues) -> Iterator[Span]:
     for head, after in cues["ward"]:
-        key, gap = note.keys[head], note.gaps[after]
-        if gap.startswith(":") and key in ("ward", "unit"):
-            field = _FIELD.match(note.text, note.starts[after])
-            if field and "\n" not in gap and _has_own_name(field[0]) and not re.search(r"\d{4}", field[0]):
+        if note.gaps[after].startswith(":"):
+            field = _WARD_FIELD.match(note.text, note.starts[after]) if note.keys[head] in ("ward", "unit") else None
+            if field and "\n" not in note.gaps[after] and _has_own_name(field[0]) and not re.search(r"\d{4}", field[0]):
                 yield mark(*field.span(), "DEPARTMENT", "ward-field", LIKELY + 0.05)
-            continue
-        number = _WARD_NUMBER.match(note.text, note.starts[after]) if gap in (" ", "") else None
-        if number and not UNIT.match(note.text, number.end()) and key != "bay" and not note.keys[head - 1].isdigit():
-            is_article = number[0] in ("A", "I") and note.gaps[after + 1] == " " and note.words[head].isupper()
-            if not is_article and (key in ("ward", "pod", "wing") or note.is_title(head)):
-                first = head - (note.keys[head - 1].endswith("icu") and note.gaps[head] == " ")
-                yield mark(note.starts[first], number.end(), "DEPARTMENT", "ward-number", LIKELY + 0.02)
-                continue
-        first = read_to_left(note, head)
-        if key in ("ward", "unit", "day", "wing", "pavilion") and first < head:
-            if note.words[head].islower():
-                first = head - 1
-                named = (
-                    key == "ward" and not is_everyday(note.keys[first]) and likeness(note.keys[first]) > Likeness.NEVER
-                )
-            else:
-                # "Ann Ward" is a person, but "to Victoria Ward" is not.
-                led = note.keys[first - 1] in ("on", "to", "in", "from", "the")
-                named = (
-                    key != "ward" or led or likeness(note.keys[first]) != Likeness.NAME or note.words[head].isupper()
-                )
-                named = named and (note.is_title(head) or key == "ward") and note.keys[first] != "dr"
-            if named and any(is_distinctive(word) and len(word) > 2 for word in note.keys[first:head]):
-                yield note.span(first, after, "DEPARTMENT", "ward-name", LIKELY)
-        elif key == "ward" and note.gaps[head] == " " and note.is_title(head - 1) and not note.opens_sentence(head - 1):
-            if is_distinctive(note.keys[head - 1]) and note.words[head].islower():
-                yield note.span(head - 1, after, "DEPARTMENT", "ward-name", LIKELY)
-    for i in [i for i, key in enumerate(note.keys) if key in words("direction") and len(key) > 3]:
-        if (
-            note.keys[i - 1].isdigit()
-            and len(note.keys[i - 1]) < 3
+        elif span := _numbered(note, head, after) or _named(note, head, after):
+            yield span
+    for i in [i for i, key in enumerate(note.keys) if key in ("north", "south", "east", "west", "tower")]:
+        number = note.keys[i - 1]
+        is_floor = (
+            number.isdigit()
+            and len(number) < 3
             and note.gaps[i] in (" ", "", "-")
-            and note.gaps[i - 1][-1:].isspace()
-        ):
-            if note.keys[i] not in ("main", "central") and not (
-                note.is_title(i + 1) and note.gaps[i + 1] == " " and is_distinctive(note.keys[i + 1])
-            ):
-                yield note.span(i - 1, i + 1, "DEPARTMENT", "ward-number", LIKELY)
+            and note.gaps[i - 1][-1:] in (" ", "\n", "\t", "(", ":")
+        )
+        is_street = note.is_title(i + 1) and note.gaps[i + 1] == " " and is_distinctive(note.keys[i + 1])
+        if is_floor and not is_street:
+            yield note.span(i - 1, i + 1, "DEPARTMENT", "ward-number", LIKELY)
 
 
 def _locations(note: Note, cues: Cues) -> Iterator[Span]:
     """The `Location: ward-HOSPITAL` line of a printed report."""
+    heads = {note.ends[stop - 1] for section in ("hospital head", "weak hospital head") for _, stop in cues[section]}
     for caption, first in cues["hospital field"]:
-        if note.keys[caption] in ("location", "loc") and ":" in note.gaps[first] and "\n" not in note.gaps[first]:
-            line = _LOCATION.match(note.text, note.starts[first])
-            if line and any(head >= first and note.starts[head] < line.end() for head, _ in _heads_from(cues, first)):
-                yield mark(*line.span("site"), "HOSPITAL", "location-field", SURE)
-                if _has_own_name(line["ward"]):
-                    yield mark(*line.span("ward"), "DEPARTMENT", "location-field", SURE)
-
-
-def _heads_from(cues: Cues, first: int) -> Iterator[tuple[int, int]]:
-    for section in ("hospital head", "weak hospital head"):
-        at = bisect_left(cues[section], (first, 0))
-        yield from cues[section][at : at + 1]
+        if note.keys[caption] not in ("location", "loc") or ":" not in note.gaps[first] or "\n" in note.gaps[first]:
+            continue
+        line = _LOCATION.match(note.text, note.starts[first])
+        if line and heads.intersection(range(line.start("site"), line.end() + 1)):
+            yield mark(*line.span("site"), "HOSPITAL", "location-field", SURE)
+            if _has_own_name(line["ward"]):
+                yield mark(*line.span("ward"), "DEPARTMENT", "location-field", SURE)
 
 
 def _rooms(note: Note, cues: Cues) -> Iterator[Span]:
     for caption, first in cues["room"]:
-        key = note.keys[caption]
-        if note.gaps[first].strip(" ") not in ("", ":", "#", ".", ": #", ":\t") or note.keys[caption - 1] in _NOT_A_BED:
+        key, gap = note.keys[caption], note.gaps[first].strip(" \t")
+        if gap not in ("", ":", "#", ": #", "#:") and not (gap == "." and note.keys[first - 1] in ("rm", "no")):
             continue
         number = _ROOM_NUMBER.match(note.text, note.starts[first])
-        if (
-            not number
-            or UNIT.match(note.text, number.end())
-            or (note.gaps[first] == "." and key != "rm")
-            or note.gaps[first] == ". "
-            and key != "rm"
-        ):
+        if not number or UNIT.match(note.text, number.end()) or note.keys[caption - 1] in _NOT_A_BED:
             continue
-        if key == "or" and not (
-            note.words[caption] == "OR"
-            and (note.opens_field(caption) or note.words[caption - 1] in ("in", "to"))
-            and len(number[0]) < 3
-            and "\n" not in note.gaps[caption]
-        ):
-            continue
-        if key == "sr":
-            if note.opens_field(caption) and not note.gaps[first]:
-                yield mark(note.starts[caption], number.end(), "ROOM", "room", LIKELY)
-        elif key != "chair" or note.is_title(caption):
-            yield mark(*number.span(), "ROOM", "room", LIKELY)
+        start = number.start()
+        if key == "or":
+            led = note.words[caption - 1] in ("in", "to") or (
+                note.opens_field(caption) and "\n" not in note.gaps[caption]
+            )
+            fits = note.words[caption] == "OR" and led and len(number[0]) < 3
+        elif key == "sr":
+            fits, start = note.opens_field(caption) and not note.gaps[first], note.starts[caption]
+        else:
+            fits = key != "chair" or note.is_title(caption)
+        if fits:
+            yield mark(start, number.end(), "ROOM", "room", LIKELY)
 
 
 def find_wards(note: Note, cues: Cues) -> Iterator[Span]:
-    yield from _wards(note, cues)
-    yield from _locations(note, cues)
-    yield from _rooms(note, cues)
+    for find in (_wards, _locations, _rooms):
+        yield from find(note, cues)

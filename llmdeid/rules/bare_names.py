@@ -1,0 +1,200 @@
+"""Names that no cue announces: a patient's banner line, a listed name, or a name glued to a record number."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from llmdeid.document import Span
+from llmdeid.labels import CATEGORIES
+from llmdeid.rules.lexicon import (
+    Likeness,
+    derived,
+    is_everyday,
+    is_given,
+    is_listed,
+    is_surname,
+    likeness,
+    sections,
+    words,
+)
+from llmdeid.rules.names import UNSETTLED, Cue, is_initial, name_list, read_inverted, read_name
+from llmdeid.rules.note import GUESS, LIKELY, Note, keys_of, mark
+
+_PATIENT_DETAIL = re.compile(
+    r"""(?:[ ]\((?:Mrs?|Ms|Miss|Mx)\))?[ \t,(|/-]{1,12}
+      (?: (?:mrn|urn?|dob|d\.o\.b|nhs|chi|born|hosp[ ]no|date[ ]of[ ]birth|mr[#]|aged?)\b
+        | \d{1,3}[ ]?(?:[mf]\b|y/?o|y\.o|yrs?\b|y\b|-?years?[ -]old)
+        | [a-z]{0,2}\d{6,10}\b | \d{3,4}-\d\d-\d\d\b | \d\d?/\d\d?/(?:19|20)\d\d )
+    | ,[ ]\d\d[,.][ ] | [ ]\d\d\t | [ ]\(\d\d\)
+    | (?:[ ]is|,)[ ]an?[ ](?:\w+[ ]){0,2}\d{1,3}[ -]?(?:y|month)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_UNDER_RECORD_NUMBER = re.compile(
+    r"\d{5}(?:\.[A-Z]{3}|[A-Z])? {0,4}\n\s{0,4}(?P<name>[A-Z][A-Za-z' -]{1,30}, ?[A-Z][A-Za-z' -]{1,40}?) {0,4}\n"
+)
+_MONTHS = frozenset({"april", "may", "june", "july", "august", "march", "jan"})
+
+
+def _opens_line(note: Note, i: int) -> bool:
+    """Whether token `i` starts a field, or follows only a list marker or a number."""
+    after_marker = (
+        note.gaps[i] in (") ", ". ", " - ", " ", ": ") and len(note.keys[i - 1]) < 3 and note.opens_field(i - 1)
+    )
+    return note.opens_field(i) or after_marker or (note.gaps[i] in (" (", "") and note.keys[i - 1].isdigit())
+
+
+def _banner(note: Note, first: int) -> tuple[int, Span] | None:
+    stop = read_inverted(note, first, Cue.FAIR)
+    keys = note.keys[first:stop]
+    if len(keys) < 2 or len(keys[0]) < 2:
+        return None
+    if _PATIENT_DETAIL.match(note.text, note.ends[stop - 1]) and max(map(likeness, keys)) > Likeness.WORD:
+        return stop, note.span(first, stop, "PATIENT", "banner", LIKELY + 0.03)
+    given = next((i for i in range(first + 1, stop) if "," in note.gaps[i]), None)
+    if given is None or len(note.keys[given]) < 2 or not (note.opens_field(stop) or note.gaps[stop] in (" (", "")):
+        return None
+    if any(len(word) > 4 and word.isdigit() for word in note.words[max(0, first - 3) : first]):
+        is_address = note.keys[given] in sections("places")["state"] and note.phrase(first, given) in derived("towns")
+        return None if is_address else (stop, note.span(first, stop, "PATIENT", "banner", LIKELY - 0.02))
+    listed = is_given(note.keys[given]) and likeness(note.keys[given]) == Likeness.NAME
+    if listed and note.keys[given] not in sections("places")["state"]:
+        return stop, note.span(first, stop, UNSETTLED, "inverted-name", GUESS + 0.11)
+    return None
+
+
+def _is_full_name(note: Note, first: int, stop: int) -> bool:
+    key, last = note.keys[first], note.keys[stop - 1]
+    if len(last) == 1 and stop - first == 2:
+        dotted = note.gaps[stop].startswith((".", ","))
+        return is_given(key) and note.is_title(first) and (dotted or not is_everyday(key))
+    if not note.is_title(first):
+        unknown_surname = likeness(key) == Likeness.NAME and likeness(last) == Likeness.UNKNOWN and len(last) > 4
+        return (
+            is_given(key)
+            and len(key) > 2
+            and not is_everyday(key)
+            and (likeness(last) == Likeness.NAME or unknown_surname)
+        )
+    if _PATIENT_DETAIL.match(note.text, note.ends[stop - 1]):
+        return True
+    if is_given(key):
+        return (
+            not is_everyday(key)
+            or (likeness(last) > Likeness.WORD and is_listed(last) and not is_everyday(last))
+            or (likeness(last) == Likeness.UNKNOWN and key in words("given name"))
+        )
+    acts = note.keys[stop] in words("person verb") and note.keys[stop] not in ("is", "was", "has", "will")
+    return likeness(key) > Likeness.AMBIGUOUS and (likeness(last) == Likeness.NAME or acts)
+
+
+def _is_lone_name(note: Note, i: int) -> bool:
+    key = note.keys[i]
+    if len(key) < 3 or not note.is_title(i) or note.gaps[i] in ("", "-") or note.gaps[i + 1] in ("", "-"):
+        return False
+    if (
+        _PATIENT_DETAIL.match(note.text, note.ends[i])
+        and (is_given(key) or note.keys[i + 1] in ("aged", "is"))
+        and key not in _MONTHS
+    ):
+        return True
+    acts = note.gaps[i + 1] == " " and note.keys[i + 1] in words("person verb")
+    speaks = acts and note.keys[i + 1] in words("speech verb")
+    if key in _MONTHS or key in sections("clinical")["eponym with head"]:
+        return speaks
+    if not is_given(key):
+        # "Whipple (Papadakis)"
+        bracketed = note.gaps[i] == " (" and note.gaps[i + 1].startswith(")")
+        return likeness(key) > Likeness.AMBIGUOUS and (speaks or (bracketed and is_surname(key)))
+    in_prose = not note.opens_sentence(i) and note.words[i - 1].islower() and note.keys[i - 1] not in ("the", "a", "an")
+    if is_everyday(key):
+        return (acts and in_prose) or (speaks and key in words("given name"))
+    if note.keys[i - 1] in words("before a drug"):
+        return acts and speaks
+    return acts or (len(key) > 3 and (in_prose or note.is_possessive(i + 1)))
+
+
+def _listed_name(note: Note, first: int) -> tuple[int, Span] | None:
+    stop = read_name(note, first, Cue.WEAK)
+    start = first
+    while (
+        first - start < 3
+        and note.gaps[start] in (". ", ".", " ")
+        and is_initial(note, start - 1)
+        and note.words[start - 1].isupper()
+    ):
+        start -= 1
+    # "A. Smith" may be a specimen's letter, and "vitamin D Smith" is no name.
+    has_initial = (
+        start < first
+        and note.is_title(first)
+        and note.gaps[start] != ""
+        and (note.gaps[first] != " " or note.keys[start] not in "ai")
+    )
+    if stop - first > 1 and _is_full_name(note, first, stop):
+        rule, start = "full-name", start if has_initial and not note.opens_sentence(start) else first
+    elif (
+        stop > first
+        and has_initial
+        and is_surname(note.keys[first])
+        and (
+            likeness(note.keys[first]) == Likeness.NAME
+            or (not note.opens_sentence(start) and not is_everyday(note.keys[first]))
+        )
+    ):
+        rule = "initial-and-surname"
+    elif stop == first + 1 and _is_lone_name(note, first):
+        rule, start = "lone-name", first
+    else:
+        return None
+    label = "PATIENT" if _PATIENT_DETAIL.match(note.text, note.ends[stop - 1]) else UNSETTLED
+    return stop, next(name_list(note, start, stop, label, rule, GUESS + 0.1 * (stop - start > 1)))
+
+
+def find_bare_names(note: Note) -> Iterator[Span]:
+    for line in _UNDER_RECORD_NUMBER.finditer(note.text):
+        keys = keys_of(line["name"])
+        if sum(likeness(key) == Likeness.NEVER and len(key) > 3 for key in keys) == 0 and keys[-1] not in sections(
+            "places"
+        )["state code"] - words("short name") - words("given name"):
+            yield mark(*line.span("name"), "PATIENT", "banner", LIKELY + 0.03)
+    stop = 0
+    likenesses = list(map(likeness, note.keys[: note.count]))
+    for first in [
+        i for i, like in enumerate(likenesses) if like > Likeness.WORD or (like and note.gaps[i + 1] in (",", ", "))
+    ]:
+        if first < stop:
+            continue
+        start = first
+        while first - start < 2 and note.keys[start - 1] in words("particle") and note.gaps[start] in (" ", "-"):
+            start -= 1
+        found = _banner(note, start) if _opens_line(note, start) else None
+        if not found and likenesses[first] > Likeness.WORD and (note.is_capital(first) or is_given(note.keys[first])):
+            found = _listed_name(note, first)
+        if found:
+            stop, span = found
+            yield span
+
+
+def find_glued_names(note: Note, codes: Iterable[Span]) -> Iterator[Span]:
+    """Names that lost line breaks have glued to the end of a record number."""
+    for code in codes:
+        end = code.end
+        if code.label not in CATEGORIES["ID"] or (code.confidence or 0) <= GUESS or end - code.start < 6:
+            continue
+        if not note.text[end : end + 1].isupper() or not note.text[end + 1 : end + 2].replace("'", "x").isalpha():
+            continue
+        first = bisect_right(note.starts, end) - 1
+        key = note.text[end : note.ends[first]].lower()
+        if note.gaps[first + 1] == "'":
+            first += 1
+            key = note.keys[first]
+        stop = max(first + 1, read_inverted(note, first, Cue.FIRM))
+        before_number = note.gaps[stop] == "" and note.keys[stop].isdigit()
+        is_doubtful = likeness(key) == Likeness.WORD and stop == first + 1 and not before_number
+        if likeness(key) == Likeness.NEVER or is_doubtful:
+            continue
+        # Each field of the export is a span of its own.
+        cuts = [end, *(note.starts[i] for i in range(first + 1, stop) if not note.gaps[i]), note.ends[stop - 1]]
+        for start, finish in pairwise(cuts):
+            yield mark(start, finish, "PATIENT", "glued-name", LIKELY + 0.05)
