@@ -1,10 +1,14 @@
 """`llmdeid synth`: write invented, labelled notes."""
 
 import sys
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from llmdeid.document import Document
+from llmdeid.errors import LlmdeidError
 
 
 def command(
@@ -18,16 +22,38 @@ def command(
     carrier: Annotated[
         list[Path] | None, typer.Option(help="Real clinical text to weave identifiers into; may be repeated.")
     ] = None,
+    writer_url: Annotated[
+        str | None, typer.Option(help="An OpenAI-compatible server (…/v1) that writes extra sentences for rare labels.")
+    ] = None,
+    writer_model: Annotated[str | None, typer.Option(help="That server's name for its chat model.")] = None,
+    writer_count: Annotated[int, typer.Option(min=1, help="How many of its sentences to add.")] = 200,
 ) -> None:
     """Write invented US, UK and Australian notes, with their labels, for training and testing."""
     from llmdeid import corpus, synth
+    from llmdeid.synth.notes import check_options
+
+    if bool(writer_url) != bool(writer_model):
+        raise LlmdeidError("--writer-url and --writer-model go together. Give both, or neither.")
+    if any(path.resolve() == output.resolve() for path in carrier or () if str(path) != "-"):
+        raise LlmdeidError(f"{output} is a carrier file, and would be overwritten. Choose another output.")
+    locales = locale or synth.LOCALES
+    check_options(locales, split)
 
     sentences = None
     if carrier:
         sentences = synth.Carrier((document.text for document in corpus.read(path)) for path in carrier)
-        print(
-            f"Carrier: kept {sentences.kept:,} sentences, skipped {sentences.skipped:,} that may hold identifiers.",
-            file=sys.stderr,
+        _say(f"Carrier: kept {sentences.kept:,} sentences, skipped {sentences.skipped:,} that may hold identifiers.")
+    written: list[Document] = []
+    if writer_url and writer_model:
+        from llmdeid.synth import writer
+
+        written, dropped = writer.write_examples(
+            writer_url, writer_model, writer_count, seed, locales=locales, split=split
         )
-    corpus.write(synth.generate(count, seed, locales=locale or synth.LOCALES, split=split, carrier=sentences), output)
-    print(f"Wrote {count:,} notes.", file=sys.stderr)
+        _say(f"Writer: kept {len(written):,} of the {writer_count:,} wanted; dropped {writer.summary(dropped)}.")
+    corpus.write(chain(synth.generate(count, seed, locales=locales, split=split, carrier=sentences), written), output)
+    _say(f"Wrote {count + len(written):,} notes.")
+
+
+def _say(message: str) -> None:
+    print(message, file=sys.stderr)

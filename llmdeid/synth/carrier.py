@@ -4,19 +4,16 @@ The screen is a heuristic that keeps labels right. It is no de-identification: t
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cache
 from random import Random
 
 from llmdeid.errors import LlmdeidError
-from llmdeid.synth.grammar import Grammar, Piece, alternatives, tidy
-from llmdeid.synth.people import all_names
-from llmdeid.synth.places import places
+from llmdeid.synth.grammar import Grammar, Piece, tidy
+from llmdeid.synth.screening import Screen, pattern
 from llmdeid.synth.times import SMALL_NUMBERS
 
 _BREAK = re.compile(r"(\s*\n\s*|(?<=[a-z)]{3}[.?!]) +(?=[A-Z]))")
-_WORD = re.compile("[A-Za-z]+")
+_AGE_UNIT = re.compile(r"(?i)[- ]years?[- ]old\b| y/?o\b")
 _SURE = re.compile(
     r"(?i)\b(?P<age>\d{1,2})(?=[- ]years?[- ]old\b| ?y/?o\b)"
     rf"|(?:(?<=for )|(?<=past )|(?<=in )|(?<=about ))(?P<count>\d{{1,2}}|{'|'.join(SMALL_NUMBERS)}) "
@@ -30,26 +27,12 @@ Sentence = tuple[list[Piece], str]
 """A sentence, and the white space that followed it."""
 
 
-@cache
-def _screen(rule: str) -> re.Pattern[str]:
-    return re.compile("|".join(line for name, _, line in alternatives("screen") if name == rule))
-
-
-@cache
-def _jobs() -> re.Pattern[str]:
-    jobs = {
-        line.lower() for rule, _, line in alternatives("grammar") if rule == "job" and line.replace(" ", "").isalpha()
-    }
-    return re.compile(rf"\b(?:{'|'.join(sorted(job for job in jobs if ' ' not in job))})\b")
-
-
 class Carrier:
     """The usable sentences of some sources, each source being the texts of one file."""
 
     def __init__(self, sources: Iterable[Iterable[str]]) -> None:
         texts = [list(source) for source in sources]
-        self._counts = Counter(word for source in texts for text in source for word in _WORD.findall(text))
-        self._proper = {name.lower() for name in all_names().union(*places().values())}
+        self._screen = Screen(text for source in texts for text in source)
         self._seen: set[str] = set()
         self.skipped = 0
         self._sources = [kept for source in texts if (kept := [each for text in source for each in self._usable(text)])]
@@ -74,11 +57,11 @@ class Carrier:
         """A short sentence without its full stop, to stand beside an identifier in an invented one."""
         phrase = random.choice(random.choices(self._phrases, [len(each) ** 0.4 for each in self._phrases])[0])
         first = phrase.split()[0]
-        return phrase[0].lower() + phrase[1:] if first.istitle() and self._counts[first.lower()] else phrase
+        return phrase[0].lower() + phrase[1:] if first.istitle() and self._screen.counts[first.lower()] else phrase
 
     @staticmethod
     def weave(passage: list[Sentence], grammar: Grammar) -> list[Piece]:
-        """The passage with identifiers in about a third of its sentences."""
+        """The passage with identifiers in some of its sentences; the rest stay as negatives."""
         woven: list[Piece] = []
         for sentence, gap in passage:
             first, last, draw = sentence[0], sentence[-1], grammar.random.random()
@@ -100,32 +83,18 @@ class Carrier:
         previous = ""
         for sentence, gap in zip(parts[::2], parts[1::2], strict=True):
             # What follows a title or a caption is its value, on whichever line it lands.
-            continues, previous = _screen("dangling").search(previous), sentence
+            continues, previous = pattern("dangling").search(previous), sentence
             if sentence in self._seen or not 3 < len(sentence) < 260:
                 continue
             self._seen.add(sentence)
             pieces = _label_surely(sentence)
             rest = "_".join(piece.text for piece in pieces if not piece.label)
-            if continues or self._may_identify(
-                re.sub(r"(?i)[- ]years?[- ]old\b| y/?o\b", "", rest) if pieces[1:] else rest
-            ):
+            if pieces[1:]:
+                rest = _AGE_UNIT.sub("", rest)
+            if continues or self._screen.has_cue(rest) or self._screen.has_name(rest):
                 self.skipped += 1
             else:
                 yield pieces, "\n" if "\n" in gap else " "
-
-    def _may_identify(self, text: str) -> bool:
-        if _screen("cue").search(text.lower()) or _screen("cased_cue").search(text) or _jobs().search(text.lower()):
-            return True
-        for match in _WORD.finditer(text):
-            word = match[0]
-            if len(word) < 3 or word.islower() or _screen("eponym_head").match(text, match.end()):
-                continue
-            common = self._counts[word.lower()] >= 3
-            if word.lower() in self._proper and not (common and (word.isupper() or match.start() == 0)):
-                return True
-            if not common and word.istitle() and _screen("person_verb").match(text, match.end()):
-                return True
-        return False
 
 
 def _phrases(sentences: list[Sentence]) -> list[str]:

@@ -23,7 +23,7 @@ _CARRIER_SHARE = 0.2
 
 
 @dataclass(frozen=True)
-class _Patient:
+class Patient:
     id: str
     locale: str
     origin: str
@@ -37,14 +37,34 @@ def generate(
     count: int, seed: int = 0, *, locales: Sequence[str] = LOCALES, split: str = "train", carrier: Carrier | None = None
 ) -> Iterator[Document]:
     """`count` labelled notes. The same arguments give the same notes, and a larger count only adds to them."""
-    if not locales or not set(locales) <= set(LOCALES):
-        raise LlmdeidError(f"Notes can be written in these locales only: {', '.join(LOCALES)}.")
-    if split not in SPLITS:
-        raise LlmdeidError(f"The split is one of: {', '.join(SPLITS)}.")
+    check_options(locales, split)
     return islice(_notes(seed, locales, split, carrier), count)
 
 
-def to_document(pieces: Iterable[Piece]) -> Document:
+def check_options(locales: Sequence[str], split: str) -> None:
+    if not locales or not set(locales) <= set(LOCALES):
+        raise LlmdeidError(f"--locale takes one of: {', '.join(LOCALES)}.")
+    if split not in SPLITS:
+        raise LlmdeidError(f"--split takes one of: {', '.join(SPLITS)}.")
+
+
+def invent_patient(patient_id: str, names: Names, locales: Sequence[str], random: Random) -> tuple[Patient, date]:
+    """A patient, and the day of their first note."""
+    day = date(2004, 1, 1) + timedelta(random.randrange(8400))
+    origin, sex = random.choice(names.origins), random.choice(["female", "male"])
+    patient = Patient(
+        id=patient_id,
+        locale=random.choices(locales, [_LOCALE_WEIGHTS[locale] for locale in locales])[0],
+        origin=origin,
+        sex=sex,
+        given=names.draw(random, origin, sex),
+        family=names.draw(random, origin, "family"),
+        born=day - timedelta(random.randint(16 * 366, 99 * 365)),
+    )
+    return patient, day
+
+
+def _to_document(pieces: Iterable[Piece]) -> Document:
     """The text of the pieces, with a span for each labelled one."""
     text, spans = "", []
     for piece in pieces:
@@ -58,19 +78,9 @@ def _notes(seed: int, locales: Sequence[str], split: str, carrier: Carrier | Non
     random, names = Random(f"{split} {seed}"), Names(split)
     passages = carrier.passages(random) if carrier else None
     for number in count_from(1):
-        day = date(2004, 1, 1) + timedelta(random.randrange(8400))
-        origin, sex = random.choice(names.origins), random.choice(["female", "male"])
-        patient = _Patient(
-            id=f"{split}-{seed}-{number}",
-            locale=random.choices(locales, [_LOCALE_WEIGHTS[locale] for locale in locales])[0],
-            origin=origin,
-            sex=sex,
-            given=names.draw(random, origin, sex),
-            family=names.draw(random, origin, "family"),
-            born=day - timedelta(random.randint(16 * 366, 99 * 365)),
-        )
+        patient, day = invent_patient(f"{split}-{seed}-{number}", names, locales, random)
         for visit in range(1, random.choice([1, 1, 1, 2, 2, 3]) + 1):
-            grammar = _grammar(patient, day, names, carrier, random)
+            grammar = patient_grammar(patient, day, names, carrier, random)
             if passages and random.random() < _CARRIER_SHARE:
                 layout, pieces = "carrier", Carrier.weave(next(passages), grammar)
             else:
@@ -79,15 +89,16 @@ def _notes(seed: int, locales: Sequence[str], split: str, carrier: Carrier | Non
             if layout.endswith("glued"):
                 pieces = glue(pieces, random)
             pieces, case = roughen(pieces, random, keep_case=layout == "carrier")
-            note = to_document(pieces)
-            extra = {"layout": layout, "name_origin": origin, "case": case, "split": split}
+            note = _to_document(pieces)
+            extra = {"layout": layout, "name_origin": patient.origin, "case": case, "split": split}
             yield Document(
                 note.text, f"{patient.id}-{visit}", patient.id, patient.locale, day.isoformat(), (), note.spans, extra
             )
             day += timedelta(random.randint(1, 200))
 
 
-def _grammar(patient: _Patient, day: date, names: Names, carrier: Carrier | None, random: Random) -> Grammar:
+def patient_grammar(patient: Patient, day: date, names: Names, carrier: Carrier | None, random: Random) -> Grammar:
+    """The grammar of the patient's country, with every slot filled for a note written on `day`."""
     country, born = patient.locale[-2:], patient.born
     age = day.year - born.year - ((day.month, day.day) < (born.month, born.day))
     grammar = Grammar(country, random)

@@ -11,7 +11,6 @@ from random import Random
 from llmdeid.synth.grammar import alternatives
 
 SPLITS = ("train", "test")
-MIXED = "mixed"
 _KINDS = {"female": "first_names_female", "male": "first_names_male", "family": "last_names"}
 _LATIN_NAME = re.compile(r"[A-ZÀ-Ž][A-Za-zÀ-ž'’ -]*[a-zà-ž]")
 
