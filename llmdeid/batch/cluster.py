@@ -85,21 +85,24 @@ def _windows(shards: Iterable[Shard]) -> Iterator[list[Shard]]:
 def _connected(address: str | None) -> Iterator[ModuleType]:
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
-    if address is None:
+    if not address:
         # Despite its name this works on Linux too, and is the only way to keep Ray's servers on loopback.
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+        # At Ray's usual low priority, workers on a busy machine take minutes just to start.
+        os.environ.setdefault("RAY_worker_niceness", "0")  # noqa: SIM112
     ray = require("ray", "ray")
     require("ray.data", "ray")
-    quiet = {"logging_level": logging.ERROR, "log_to_driver": False}
+    if not address and ray._private.ray_constants.ENABLE_RAY_CLUSTER:
+        raise LlmdeidError("Ray was imported before it could be confined to loopback. Use --ray-address instead.")
     try:
-        if address is None:
-            _start_local(ray, quiet)
-        else:
-            ray.init(address, **quiet)
-    except (ConnectionError, ValueError):
-        raise LlmdeidError(
-            f"Can't reach Ray at {address or 'this machine'}. Check --ray-address and `ray status`."
-        ) from None
+        # Even with the dashboard and usage statistics off, Ray's API server asks the cloud providers' metadata
+        # addresses where it is running (UsageStatsHead.run). No option prevents that, and Ray Data does without it.
+        with mock.patch("ray._private.node.Node.start_api_server"):
+            local = {} if address else {"include_dashboard": False}
+            ray.init(address or "local", logging_level=logging.ERROR, log_to_driver=False, **local)
+    except Exception as error:  # Ray raises a bare Exception when a node is slow to start.
+        problem = f"Can't join Ray at {address}" if address else "The local Ray did not start"
+        raise LlmdeidError(f"{problem} ({type(error).__name__}). Check Ray's logs, or use --workers alone.") from None
     try:
         context = ray.data.DataContext.get_current()
         context.execution_options.preserve_order = True
@@ -110,12 +113,3 @@ def _connected(address: str | None) -> Iterator[ModuleType]:
         raise LlmdeidError(f"Ray failed with {type(error).__name__}. Check its logs and the workers' memory.") from None
     finally:
         ray.shutdown()
-
-
-def _start_local(ray: ModuleType, options: dict[str, Any]) -> None:
-    if ray._private.ray_constants.ENABLE_RAY_CLUSTER:
-        raise LlmdeidError("Ray was imported before it could be confined to loopback. Use --ray-address instead.")
-    # Even with the dashboard and usage statistics off, Ray's API server asks the cloud providers' metadata addresses
-    # where it is running (UsageStatsHead.run). No option prevents that, and Ray Data does without the server.
-    with mock.patch("ray._private.node.Node.start_api_server"):
-        ray.init("local", include_dashboard=False, **options)

@@ -70,7 +70,7 @@ class Run:
             if journal:
                 files.remove_partial(self._output)
             manifest_file = self._manifest and stack.enter_context(files.private_file(self._manifest))
-            release = self._release and Release(self._release, rewriter, self._tally, stack)
+            release = Release(self._release, rewriter, self._tally, stack) if self._release else None
             worked = stack.enter_context(closing(self._worked(pipeline, journal)))
             self._output.write(self._documents(worked, release), annotated=not release, counts=self._tally.counts)
             manifest = Manifest.of(identity, self._tally)
