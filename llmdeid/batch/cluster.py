@@ -89,7 +89,7 @@ def _connected(address: str | None) -> Iterator[ModuleType]:
         # Despite its name this works on Linux too, and is the only way to keep Ray's servers on loopback.
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
         # At Ray's usual low priority, workers on a busy machine take minutes just to start.
-        os.environ.setdefault("RAY_worker_niceness", "0")  # noqa: SIM112
+        os.environ.setdefault("RAY_worker_niceness", "0")
     ray = require("ray", "ray")
     require("ray.data", "ray")
     if not address and ray._private.ray_constants.ENABLE_RAY_CLUSTER:
