@@ -12,7 +12,8 @@ CLOCK_WORDS = {"noon": "12:00", "midday": "12:00", "midnight": "00:00"}
 _CLOCK = pattern(
     r"(?:(?P<hour>\d\d?)(?:(?P<mark>[:.;h]|: )(?P<minute>[0-5]\d)(?:[:.](?P<second>[0-5]\d)(?:[.,]\d{1,9})?)?)?"
     r"|(?P<digits>\d{3,4}|\d{6}))(?!\d)"
-    rf"(?:{GAP}?(?:(?P<half>[ap])(?:\.m\.|\.? ?m(?:{END}|(?=on\b)))|(?P<noon>noon|midday|midnight|mn){END}"
+    rf"(?:(?:{GAP}|[.,](?=[ap]m))?(?:(?P<half>[ap])(?:\.m\.|\.? ?m(?:{END}|(?=on\b)))"
+    rf"|(?P<noon>noon|midday|midnight|mn){END}"
     rf"|(?P<hours>hours|hrs?|h)(?:{END}|(?=on\b)))|(?P<letter>[ap])\b"
     r"|(?: o'?clock)?(?= (?:in the|this|at) (?P<part>morning|afternoon|evening|night)))?"
 )
@@ -21,10 +22,11 @@ _ZONE = pattern(
     r"|(?P<offset> ?[+-](?:0\d|1[0-4])(?::?(?:00|30|45))?)(?![:.]?\d)"
 )
 _TO_CLOCK = pattern(
-    rf"(?: (?:morning|afternoon|evening|night))?,?{GAP}?(?P<word>@|at|art|a las)(?: approx\w{{0,7}}\.?| about| around)?"
+    rf"(?: (?:morning|afternoon|evening|night))?,?{GAP}?"
+    r"(?P<word>@|at|a[rt]t?|a las|on(?= \d\d?[:.]\d\d(?![./]?\d)))(?: approx\w{{0,7}}\.?| about| around)?"
     rf"{GAP}?(?=\w)| (?P<loose>and|-) |,? {{1,3}}|[T_:,-]|"
 )
-_TO_DATE = pattern(rf",?{GAP}?(?P<word>on|of)(?:{GAP}the)?{GAP}?|,? {{1,2}}(?:- )?")
+_TO_DATE = pattern(rf",?{GAP}?(?P<word>on|of|at)(?:{GAP}the)?{GAP}?|,? {{1,2}}(?:- )?")
 _NEXT_WORD = pattern(r" ?([a-z]+|%|[/.-]\d)")
 _EVENING = pattern(r"\b(?:afternoon|evening|night)\b")
 
@@ -89,13 +91,17 @@ def _value(match: re.Match[str]) -> str | None:
 
 def with_clock(text: str, date: WrittenDate, end: int) -> Mention:
     """A date, and the time of day that follows it if one does."""
-    link = _TO_CLOCK.match(text, date.end, end) if date.names_a_day else None
+    link = _TO_CLOCK.match(text, date.end, end) if _takes_clock(date) else None
     clock = link and clock_at(text, link.end(), end)
     if not link or not clock or not _joins(text, date, link, clock, end):
         return Mention(date.start, date.end, date)
     if clock.form != "marked" and clock.value < "12" and _EVENING.search(link[0]) and text[clock.start] != "0":
         clock.value = f"{int(clock.value[:2]) + 12}{clock.value[2:]}"
     return Mention(date.start, clock.end, date, clock)
+
+
+def _takes_clock(date: WrittenDate) -> bool:
+    return date.names_a_day and date.form not in ("bare-day", "dotted-pair", "day-in-words")
 
 
 def _joins(text: str, date: WrittenDate, link: re.Match[str], clock: Clock, end: int) -> bool:
@@ -109,6 +115,9 @@ def _joins(text: str, date: WrittenDate, link: re.Match[str], clock: Clock, end:
     if not link[0]:
         # Exports pad a date with a midnight that nobody recorded.
         return date.form in ("compact", "glued-numeric") and text[clock.start : clock.end].strip("0") != ""
+    lacks_year = "year" not in date.places and date.form not in ("weekday", "relative")
+    if lacks_year and clock.form == "bare" and text.startswith(("19", "20"), clock.start):
+        return False  # It may be the year, which must not stay in the text as a time.
     written = clock.end - clock.start
     return link[0] in (" ", "  ", ", ", "_") and (written == 4 if clock.form == "bare" else written == 5)
 
@@ -117,7 +126,9 @@ def dates_after(text: str, clock: Clock, end: int, language: str) -> Iterator[tu
     """A time of day with each date that could follow it, and whether a word links the two."""
     link = _TO_DATE.match(text, clock.end, end)
     token = link and TOKEN.match(text, link.end(), end)
-    if link and token:
-        for date in dates_at(text, token[0].lower(), token.start(), end, language):
-            if date.names_a_day and date.form not in ("bare-day", "dotted-pair", "day-in-words"):
-                yield Mention(clock.start, date.end, date, clock), bool(link["word"])
+    if not link or not token:
+        return
+    for date in dates_at(text, token[0].lower(), token.start(), end, language):
+        # In a list of dates and times, a date belongs to the time after it.
+        if _takes_clock(date) and (link["word"] or not with_clock(text, date, end).clock):
+            yield Mention(clock.start, date.end, date, clock), bool(link["word"])

@@ -18,7 +18,7 @@ _NTH = {"first": 1, "second": 2, "third": 3, "fourth": 4}
 _LINK = pattern(r" ?(?:[-/,&]|to|and|or|until|till|through|thru|y|al?)\s?(?:the )?")
 # By tense: how many days ahead of the note a date without a year may lie before it is read as last year's.
 _AHEAD = {-1: 31, 0: 150, 1: 215}
-_FAR_AHEAD = 330
+_PAIR_AHEAD, _FAR_AHEAD = 100, 330
 _DAYS_IN = {"W": 7, "D": 1, "TH": 1 / 24, "TM": 1 / 1440, "TS": 1 / 86400}
 _FROM_NOTE = {"ago": -1, "back": -1, "earlier": -1, "later": 1, "hence": 1}
 _FROM_DATE = {"before": -1, "prior": -1, "after": 1, "from": 1}
@@ -95,6 +95,8 @@ def _days_ahead(text: str, written: WrittenDate, today: date) -> int:
     if back[0] == "next":
         return 366 if written.names_a_day else 381 - today.day
     direction = tense(text, written.start, written.end)
+    if not direction and written.form == "pair":
+        return _PAIR_AHEAD
     return _FAR_AHEAD if direction > 0 and CUES["far_future"].intersection(back[:3]) else _AHEAD[direction]
 
 
@@ -179,6 +181,8 @@ def day_of_clock(calendar: Calendar, clock: Clock) -> date | None:
     if re.search("last night|last evening|overnight", near):
         same_evening = note_day.minutes is not None and note_day.minutes > clock.minutes
         return note_day.day - timedelta(clock.minutes >= 12 * _HOUR and not same_evening)
+    if clock.minutes == 0 and tense(text, clock.start, clock.end) > 0:
+        return note_day.day + timedelta(1)  # The coming midnight begins the next day.
     if note_day.minutes is None or re.search(r"tonight|\bthis\b", near):
         return note_day.day
     # A note written at 02:00 that tells of 23:00 means the day before.

@@ -29,6 +29,8 @@ def _are_apart(text: str, left: Mention, right: Mention) -> bool:
     """Whether two mentions in a span really are two, and not the pieces of a date that fits no form."""
     if any(map(_stands_alone, (left, right))) and not any(map(_is_number, (left, right))):
         return True
+    if left.date and right.date and "year" not in left.date.places and right.date.form == "year":
+        return False
     return _RANGE_LINK.search(text, left.end, right.start) is not None
 
 

@@ -9,14 +9,16 @@ from llmdeid.temporal.words import END, GAP, WORDS, any_of, pattern
 UNITS = {word: unit for unit, words in WORDS["units"].items() for word in words.split()}
 _SHORTHAND: dict[str, str] = WORDS["shorthand"]
 _FREQUENCIES: dict[str, str] = WORDS["frequencies"]
-_COUNTS = {"once": 1, "twice": 2, "thrice": 3}
+_COUNTS = {"once": 1, "twice": 2, "thrice": 3, "once or twice": 1.5}
 _ONE = ("a", "an", "another", "all", "full", "whole")
 _NTH_DAYS = ("second", "third")
 _SIZES = ("Y", "M", "W", "D", "TH", "TM", "TS")
 _FRACTIONS = {"half": 0.5, "1/2": 0.5, "½": 0.5, "quarter": 0.25, "1/4": 0.25, "¼": 0.25, "3/4": 0.75, "¾": 0.75}
 
 DURATION_WORDS = frozenset({*CARDINALS, *_ONE, "half", "couple", "fortnight"})
-SET_WORDS = frozenset({*CARDINALS, *_COUNTS, *_FREQUENCIES, "every", "each", "alternate", "alt", "x", "q", *_NTH_DAYS})
+SET_WORDS = frozenset(
+    {*CARDINALS, *_COUNTS, *_FREQUENCIES, "every", "each", "alternate", "alt", "half", "x", "q", *_NTH_DAYS}
+)
 
 _NUMBER = pattern(
     rf"(?P<part>half(?:[ -]an?\b)?|1/[24](?: an?\b)?|3/4|(?:a )?quarter of an?\b)"
@@ -30,8 +32,10 @@ _UNIT = pattern(
     rf"\+?(?:{GAP}(?:(?:more|further|full|whole|working|business) )?| ?-{GAP}?)?(?P<unit>{any_of(UNITS)}){END}"
 )
 _OVER = pattern(r"/(7|12|24|52)(?![/.]?\d)")
+_OVER_LY = pattern(r"/(7|12|52)[' -]?ly\b")
 _NEXT_PART = pattern(r",? (?:and )?")
-_TIMES = pattern(rf"(?:[ -]|{GAP})(?:times?{END}|(?:days?|nights?)(?= ?(?:a |per |/ ?)w))| ?[x×](?![a-z])")
+_COUNT = pattern(any_of(_COUNTS) + END)
+_TIMES = pattern(rf"(?:[ -]|{GAP})(?:times?{END}|(?:days?|nights?)(?= ?(?:a |per |/ ?)(?:w|mo)))| ?[x×](?![a-z])")
 _ADVERB = pattern(rf"(?:{GAP}|-)?(?P<adverb>{any_of(_FREQUENCIES)}){END}")
 _PER = pattern(rf"{GAP}(?:an?|per|each|every|in an?){GAP}| ?/ ?|-a-|(?<=\dx) (?=day|week|wk)")
 _EVERY = pattern(
@@ -118,24 +122,23 @@ def frequency_at(text: str, start: int, end: int) -> tuple[str, int] | None:
     """The value of the frequency that begins at `start`, and where it stops."""
     if period := _period_at(text, start, end):
         return f"R{period[0]}", period[1]
-    word = next((word for word in _COUNTS if text[start : start + len(word)].lower() == word), None)
-    if word:
-        count, stop, spelt = float(_COUNTS[word]), start + len(word), True
-        if text[stop : stop + 9].lower() == " or twice":
-            count, stop = 1.5, stop + 9
+    if word := _COUNT.match(text, start, end):
+        count, stop, spelt = float(_COUNTS[word[0].lower()]), word.end(), True
     else:
         crossed = text[start] in "xX"
         amount = amount_at(text, start + crossed, end)
         if not amount or text[start] in "aA":
             return None
         count, stop = amount
+        if over := _OVER_LY.match(text, stop, end):
+            return f"RP{count:g}{_SHORTHAND[over[1]]}", over.end()
         times = _TIMES.match(text, stop, end)
         if not times and not crossed:
             return _multiple(count, _ADVERB.match(text, stop, end))
         stop, spelt = (times.end(), "times" in times[0].lower()) if times else (stop, False)
     if period := _period_after_count(text, stop, end):
         return f"R{'' if count == 1 else f'{count:g}'}{period[0]}", period[1]
-    return (f"R{count:g}", stop) if spelt and count > 1 and stop <= end else None
+    return (f"R{count:g}", stop) if spelt and count > 1 else None
 
 
 def _multiple(count: float, adverb: re.Match[str] | None) -> tuple[str, int] | None:
@@ -144,6 +147,8 @@ def _multiple(count: float, adverb: re.Match[str] | None) -> tuple[str, int] | N
     limit = {"T1H": 72, "1W": 12, "1M": 18, "1Y": 10}.get(period, 0)
     if not adverb or not 0 < count <= limit:
         return None
+    if (count, period) == (0.5, "T1H"):
+        return "RPT30M", adverb.end()
     return "RP" + period.replace("1", f"{count:g}"), adverb.end()
 
 

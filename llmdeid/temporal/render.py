@@ -71,7 +71,7 @@ def _number(old: str, number: int, *, padded: bool) -> str:
         ordinal = old.lower().endswith(("st", "nd", "rd", "th"))
         return spell(number, ordinal=ordinal, joint=" " if " " in old else "-")
     digits = old.rstrip("stndrhSTNDRH")
-    width = len(digits) if int(digits) < 10 else 2 if padded else 1
+    width = len(digits) if int(digits) < 10 else 2 if padded and digits == old else 1
     return f"{number:0{width}}" + (ordinal_suffix(number) if digits != old else "")
 
 

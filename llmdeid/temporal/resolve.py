@@ -33,7 +33,9 @@ class Calendar:
             self.settle_order(written)
 
         given, today = _given_day(document.date), date.today()
-        years = [written.numbers["year"] for written in self._dates if written.complete]
+        # Dates that a corpus moved by centuries set the present, but "expires 12/31/2999" doesn't.
+        ahead = (written for written in self._dates if written.complete and written.numbers["year"] > today.year)
+        years = [written.numbers["year"] for written in ahead if tense(text, written.start, written.end) <= 0]
         self._present = given.year if given else max([today.year, *years])
         self._own = NoteDay(0, given) if given else None
         full = [

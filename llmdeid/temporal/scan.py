@@ -9,15 +9,19 @@ from llmdeid.temporal.dates import STARTING_WORDS, dates_at
 from llmdeid.temporal.evidence import Reading, is_clock, is_date, is_duration, is_frequency
 from llmdeid.temporal.locales import order_of
 from llmdeid.temporal.mention import Mention, WrittenDate
-from llmdeid.temporal.periods import DURATION_WORDS, SET_WORDS, duration_at, frequency_at
+from llmdeid.temporal.numerals import ORDINALS
+from llmdeid.temporal.periods import DURATION_WORDS, SET_WORDS, UNITS, duration_at, frequency_at
 from llmdeid.temporal.resolve import Calendar
-from llmdeid.temporal.words import MONTHS, TOKEN, plain
+from llmdeid.temporal.words import CUES, MONTHS, TOKEN, plain
 
 _DATE_WORDS = STARTING_WORDS | MONTHS.keys() | {"/", "'"}
 _TRIGGERS = _DATE_WORDS | DURATION_WORDS | SET_WORDS | CLOCK_WORDS.keys()
 _START = re.compile(rf"{TOKEN.pattern}|(?<![\w/])[/'](?=[0-9])")
-# Most numbers in a report are sizes, which are passed over without trying any form.
-_SIZE = re.compile(r"\d{1,3}(?:\.\d)? ?(?:x ?\d|[cm]m\b|%)")
+_AMOUNTS = (DURATION_WORDS | ORDINALS.keys() | {"x", "q"}) - {"fortnight"}
+_AFTER_AMOUNT = _AMOUNTS.union(MONTHS, UNITS, SET_WORDS, CLOCK_WORDS, CUES["after_amount"])
+_NEXT = re.compile(
+    rf"(?P<size>(?:\.[0-9])? ?(?:x ?[0-9]|%))|(?:\.[0-9](?![/.,\s-]*[0-9]))?[^A-Za-z0-9]{{0,16}}({TOKEN.pattern})?"
+)
 # A number alone is tried as a duration or a clock time before it is tried as one of these.
 _WEAK_FORMS = frozenset({"pair", "dotted-pair", "bare-day", "year", "day-in-words"})
 
@@ -27,11 +31,8 @@ def find(document: Document) -> list[Span]:
     text = plain(document.text)
     order = order_of(document.locale)
     language = "es" if (document.locale or "").lower().startswith("es") else "en"
-    starts = [
-        (match.start(), token)
-        for match in _START.finditer(text)
-        if (token := match[0].lower()) in _TRIGGERS or (token.isdigit() and not _SIZE.match(text, match.start()))
-    ]
+    tokens = _START.finditer(text)
+    starts = [(match.start(), token) for match in tokens if (token := match[0].lower()) in _TRIGGERS or token.isdigit()]
     reading = Reading(text, order)
     found = list(_scan(starts, reading, language))
     if reading.needs_calendar:
@@ -45,7 +46,10 @@ def find(document: Document) -> list[Span]:
 def _scan(starts: list[tuple[int, str]], reading: Reading, language: str) -> Iterator[tuple[Span, Mention | None]]:
     reached = 0
     for start, token in starts:
-        found = _read(reading, token, start, language) if start >= reached else None
+        # The end of a range, as in "March 3-5", has nothing after it to show what it is.
+        if start < reached or not (_is_promising(reading.text, token, start) or reading.follows_date(start)):
+            continue
+        found = _read(reading, token, start, language)
         if found is None:
             continue
         reached = found.end
@@ -56,6 +60,15 @@ def _scan(starts: list[tuple[int, str]], reading: Reading, language: str) -> Ite
         reading.last_clock = found.clock or reading.last_clock
         form = f"{found.date.form}-date" if found.date else "clock"
         yield Span(found.start, found.end, "TIME" if found.clock else "DATE", source=f"rule:{form}"), found
+
+
+def _is_promising(text: str, token: str, start: int) -> bool:
+    """Most small numbers are sizes and counts, which the next word shows at less cost than trying every form."""
+    if not (len(token) <= 3 and token.isdigit()) and token not in _AMOUNTS:
+        return True
+    match = _NEXT.match(text, start + len(token))
+    following = match and not match["size"] and (match[2] or "").lower()
+    return bool(following and (following in _AFTER_AMOUNT or following.isdigit()))
 
 
 def _read(reading: Reading, token: str, start: int, language: str) -> Mention | Span | None:

@@ -27,7 +27,8 @@ def is_clock(reading: Reading, clock: Clock) -> bool:
     if around.has_any_unit or (text[clock.start] != "0" and _is_result(around)):
         return False
     if clock.form == "dotted":
-        return _is_dotted_time(around, clock, cued=cued)
+        timed = reading.last_clock is not None and clock.start - reading.last_clock.end < 30 and not around.is_measure
+        return _is_dotted_time(around, clock, cued=cued or timed)
     return len(clock.value) == 5 and _is_bare_time(reading, around, cued=cued, in_range=in_range)
 
 

@@ -50,9 +50,11 @@ def is_slip(reading: Reading, written: WrittenDate) -> bool:
     if "/" in spelling and (written.short_year or "-" in spelling) and _LIST.search(spelling.replace("/ ", "/")):
         return False
     if not written.short_year:
-        tight = " " not in spelling or "/" in spelling or "." in spelling
+        loose = " " in spelling and not re.search(r"[/.]|^\d\d \d\d |-.*-", spelling)
+        if ", " in spelling and year < 1950 and around.caption not in CUES["birth"]:
+            return False  # "On 4/25, 1900 copies".
         plausible = reading.is_plausible_year(year, written.start)
-        return plausible and (around.dated or (tight and around.caption not in CUES["score_before"]))
+        return plausible and (around.dated or (not loose and around.caption not in CUES["score_before"]))
     if re.match(r"[.,/-]\d", text[written.end : written.end + 2]):
         return False
     if spelling.count("/") == 2 or (around.dated and around.caption != "from" and not re.search(", |-", spelling)):

@@ -54,9 +54,11 @@ def _is_recent(reading: Reading, written: WrittenDate) -> bool:
 def _is_near(reading: Reading, written: WrittenDate, *, scale: bool, bracketed: bool) -> bool:
     """With nothing in the wording to go by: the more a pair looks like a score, the nearer to the note it must lie."""
     first, second = written.numbers["first"], written.numbers["second"]
+    day = reading.day(written.start)
+    if day and second > 12 and reading.order == "day_first":
+        return _is_recent(reading, written)
     if max(first, second) > 12 and second not in _TOTALS and not bracketed:
         return True
-    day = reading.day(written.start)
     if day is None:
         return first > second and not bracketed
     distance = _days_apart(day, first, second, reading.order)

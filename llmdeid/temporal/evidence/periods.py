@@ -20,7 +20,8 @@ def is_frequency(text: str, start: int, end: int, value: str) -> bool:
     """Not "activities of daily living", nor "twice the upper limit"."""
     following = Around(text, start, end).ahead[0]
     compares = "P" not in value and following in CUES["comparison"]
-    return not compares and following != "living" and not (text[start].isdigit() and _is_tail(text, start))
+    names = text[start:end].lower() == "daily" and following in CUES["after_daily"]
+    return not (compares or names or (text[start].isdigit() and _is_tail(text, start)))
 
 
 def is_duration(reading: Reading, duration: Duration) -> bool:

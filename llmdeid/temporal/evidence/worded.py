@@ -82,7 +82,11 @@ def is_day(reading: Reading, written: WrittenDate) -> bool:
     if not around.ends_phrase and ahead[0] not in CUES["link"]:
         return back[:2] == ["the", "on"] and written.numbers["day"] > 12 and ahead[0] not in CUES["counted"]
     lead = back[1] if back[0] == "the" else back[0]
-    cued = lead in CUES["date"] or lead in ("by", "for", "before", "after") or reading.follows_date(written.start)
+    cued = (
+        lead in CUES["date"]
+        or lead in ("by", "for", "before", "after", "c", "wc")
+        or reading.follows_date(written.start)
+    )
     return cued or (back[0] == "the" and written.numbers["day"] > 12 and not around.sentence_has("counted"))
 
 

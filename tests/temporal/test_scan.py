@@ -1,0 +1,83 @@
+import time
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from llmdeid import Document
+from llmdeid.temporal import Timeline, find
+
+
+def found(text, locale="en_AU"):
+    return [text[span.start : span.end] for span in find(Document(text, locale=locale, date="2022-03-10"))]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Nodes 3/12, cores 4/7 positive, GCS 14/15, BP 90/52.",
+        "Power 4/5, pain 7/10, a 3/6 murmur.",
+        "Born at 31 4/7 weeks. Delivered at 36 weeks, G2P1.",
+        "Left breast 10:00, 4 cm from the nipple, and at 2 o'clock.",
+        "ANA 1:40. Weight 2010 g, EBL 1950 mL, BNP 2005, ext 2019.",
+        "Lives at 2014 Elm Street, or 3/18 Banksia Cres, NSW 2010.",
+        "WHO 2016 grade 2 (Smith et al. 2004).",
+        "A 58 year old, aged 58 years, with 35 pack years.",
+        "Dr May sat in the sun. Nurse June may help. OCT4 positive.",
+        "Fractures of the 4th and 5th ribs. Block 2D, CK5/6, L4/5.",
+        "Activities of daily living. ALT twice the upper limit. Zosyn q6h.",
+        "Phone 0412 555 019 or 9555 2019, lab no 19-2020-44, version 1.2.10.4.",
+    ],
+)
+def test_look_alikes_are_left(text):
+    assert found(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "dates"),
+    [
+        ("DOB 31/02/2020, DOB 4/9/202, seen 27/011/2014", ["31/02/2020", "4/9/202", "27/011/2014"]),
+        ("away March 3-5, 2021", ["March 3", "5, 2021"]),
+        ("away 3-5/6/21 and 2015-18", ["3", "5/6/21", "2015", "18"]),
+        ("See MAR.\n07/12/2021", ["07/12/2021"]),
+        ("on 4\u00a0Sept\u00a02021 or ４/９/２０２１ \udc9d", ["4\u00a0Sept\u00a02021", "４/９/２０２１"]),
+        ("on 04/09/\r\n2021", ["04/09/\r\n2021"]),
+    ],
+)
+def test_no_part_of_a_damaged_date_or_a_range_is_missed(text, dates):
+    assert found(text) == dates
+
+
+PIECES = (
+    "0 1 4 12 29 31 52 99 2021 9999 0230 / . - : , ' May Feb Mon th pm at on in ago weeks every x twenty Easter ½ İ"
+)
+
+
+@settings(max_examples=150)
+@given(
+    st.lists(st.sampled_from([*PIECES.split(), " ", " ", " ", "\n"]), max_size=14).map("".join),
+    st.sampled_from([None, "en_US", "en_AU"]),
+    st.sampled_from([None, "2020-02-29", "9999-12-31"]),
+)
+def test_any_text_gives_ordered_spans_that_can_be_settled(text, locale, date):
+    document = Document(text, locale=locale, date=date)
+    timeline, reached = Timeline(document, find(document)), 0
+    for span in timeline.spans:
+        assert reached <= span.start < span.end <= len(text)
+        assert span.source.startswith("rule:")
+        reached = span.end
+        if span.label in ("DATE", "TIME"):
+            assert all(span.start <= start < end <= span.end for start, end in timeline.identifying(span))
+            assert timeline.shifted(span, -45) != ""
+
+
+@pytest.mark.parametrize(
+    ("unit", "times"), [(".", 20_000), ("7", 20_000), (" ", 20_000), ("A", 20_000), ("1.", 150), ("4/9/21 Mon\n", 60)]
+)
+def test_time_grows_linearly(unit, times):
+    def cost(repeats):
+        document, start = Document(unit * repeats, locale="en_AU"), time.process_time()
+        Timeline(document, find(document))
+        return time.process_time() - start
+
+    assert cost(times * 8) < 24 * cost(times) + 0.05
