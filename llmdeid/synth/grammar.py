@@ -87,7 +87,7 @@ def parse(source: str) -> Nodes:
         elif token[0] == "|" and isinstance(inside, Choice):
             nodes = []
             inside.options.append(nodes)
-        elif token[0] == {Choice: "}", Labelled: "]"}.get(type(inside)):  # type: ignore[arg-type]
+        elif token[0] == {Choice: "}", Labelled: "]"}.get(type(inside)):
             nodes = enclosing.pop()[1]
         else:
             nodes.append(Piece(token[0]))
@@ -111,7 +111,7 @@ def alternatives(folder: str) -> Iterator[tuple[str, list[str], str]]:
 @cache
 def rules(country: str) -> dict[str, list[Nodes]]:
     """The rules that hold in a country (US, GB or AU). An alternative is listed as often as its weight."""
-    found = defaultdict(list)
+    found: dict[str, list[Nodes]] = defaultdict(list)
     for rule, flags, line in alternatives("grammar"):
         only = next((flag for flag in flags if flag.startswith("@")), None)
         prefix = re.match(r"(?:(@[A-Z,]+) )?(?:(\d+)\* )?", line)

@@ -19,6 +19,7 @@ def pattern(rule: str) -> re.Pattern[str]:
 
 @cache
 def _jobs() -> frozenset[str]:
+    # This misses the jobs that carry a weight ("2* farmer"). Adding them changes the bundled model's training corpus.
     return frozenset(line.lower() for rule, _, line in alternatives("grammar") if rule == "job" and line.isalpha())
 
 
