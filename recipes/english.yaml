@@ -1,0 +1,20 @@
+# llmdeid train english --set data.train=synth.jsonl --set output=english-model
+# llmdeid/models/english/README.md has the `synth` command that makes the corpus.
+version: 1
+description: How the bundled English model is trained, on one pass over invented notes.
+extends: pythia/lora
+data:
+  validation_share: 0.01
+  max_duplicates: 1
+  empty_share: 1
+  # The normaliser gives better values than a small model, and writing them would cost tokens.
+  values: false
+augment:
+  # Fresh notes cost nothing, so none is varied or shown twice, save those of the rarest labels.
+  swap: 0
+  rare_labels: 150
+trainer:
+  num_train_epochs: 1
+  per_device_train_batch_size: 20
+  eval_strategy: steps
+  eval_steps: 700
