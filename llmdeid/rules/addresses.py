@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from llmdeid.document import Span
 from llmdeid.rules.cues import Cues
 from llmdeid.rules.identifiers import UNIT, value_after
-from llmdeid.rules.lexicon import Likeness, derived, is_medical, likeness, sections, words
+from llmdeid.rules.lexicon import Likeness, derived, likeness, sections, words
 from llmdeid.rules.note import GUESS, LIKELY, SURE, WORD_END, Note, mark
 from llmdeid.rules.proper import is_place_or_name
 
@@ -36,7 +36,7 @@ _BEFORE_A_TOWN = ("in", "from", "to", "near", "of")
 
 def _in_town(note: Note, i: int) -> bool:
     key = note.keys[i]
-    return key.isalpha() and key not in words("function") and key not in words("never") and not is_medical(key)
+    return key.isalpha() and (likeness(key) > Likeness.NEVER or key == "upon" and note.is_title(i + 1))
 
 
 def _goes_on(note: Note, i: int) -> bool:
@@ -44,6 +44,7 @@ def _goes_on(note: Note, i: int) -> bool:
     same_case = note.is_title(i) == note.is_title(i - 1) and note.is_capital(i) == note.is_capital(i - 1)
     return (
         note.gaps[i] in ("-", "'")
+        or "upon" in note.keys[i - 1 : i + 1]
         or (same_case and note.gaps[i] == " ")
         or (note.gaps[i] == ". " and len(note.keys[i - 1]) == 2)
     )
@@ -216,6 +217,8 @@ def _last_lines(note: Note, cues: Cues) -> Iterator[Span]:
     for section in ("state", "state code"):
         is_code = section == "state code"
         for state, after in cues[section]:
+            if is_code and note.words[state] in ("in", "or", "me", "ok") and not note.keys[after].isdigit():
+                continue
             key, code = note.keys[state], _zip_after(note, state, after)
             if not _SEPARATOR.fullmatch(note.gaps[state]) or (
                 not code and key in words("function") and not note.words[state].isupper()
@@ -241,7 +244,7 @@ def _last_lines(note: Note, cues: Cues) -> Iterator[Span]:
 
 
 def _postcodes(note: Note, cues: Cues) -> Iterator[Span]:
-    for match in _POSTCODE.finditer(note.text):
+    for match in note.matches_at_numbers(_POSTCODE):
         stop = bisect_left(note.starts, match.start())
         first = _town_before(note, stop) if _SEPARATOR.fullmatch(note.gaps[stop]) else stop
         listed, upper = note.phrase(first, stop) in derived("towns"), match[0].isupper()

@@ -11,7 +11,7 @@ from llmdeid.rules.note import LIKELY, SURE, Note
 
 _OLDEST = 120
 _OLD = re.compile(
-    r"""[ -]{0,3}(?:(?:years?|yrs?|y|months?|mths?|mos?|weeks?|wks?|days?)\.?[\s-]{0,3}(?:old|of[ ]age|young)
+    r"""[ -]{0,3}(?:(?:years?|yrs?|y|months?|mths?|mos?|weeks?|wks?|days?)\.?(?:[ ]\d\d?[ ]mo\w*)?[\s-]{0,3}(?:old|of[ ]age|young)
     | y[./]?[ ]?o\.?(?:[awhb]{0,2}[mf])?(?![a-z])
     | (?:years?|yrs?|y|m/o|mo)\.?[ ,/]{0,2}(?:[mf]|male|female|man|woman|boy|girl|lady|gent\w*)\b
     | (?:st|nd|rd|th)[ ]birthday)""",
@@ -42,7 +42,7 @@ _DECADE = re.compile(r"\b(?:his|her|their) (?:(?:early|mid|late)[ -])?$")
 def _numbers(note: Note) -> Iterator[tuple[int, int]]:
     """The tokens of each number that is small enough to be an age."""
     spelled, stop = words("number"), 0
-    for first in [i for i, key in enumerate(note.keys) if key in spelled or (len(key) < 4 and "0" <= key < ":")]:
+    for first in sorted([*note.where(spelled), *(i for i in note.numbers if len(note.keys[i]) < 4)]):
         if first < stop:
             continue
         stop = first + 1
@@ -109,6 +109,8 @@ def find_ages(note: Note, cues: Cues, people: Iterable[Span]) -> Iterator[Span]:
     name_ends = {span.end for span in people if span.label == "PATIENT"}
     for first, stop in _numbers(note):
         end = note.ends[stop - 1]
+        if note.keys[stop] in ("cm", "mm", "x", "mg", "g"):
+            continue
         if _OLD.match(note.text, end):
             yield note.span(first, stop, "AGE", "years-old", SURE)
         elif first in captions and _fits_caption(note, captions[first], first, end):

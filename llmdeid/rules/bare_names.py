@@ -31,7 +31,7 @@ _PATIENT_DETAIL = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _UNDER_RECORD_NUMBER = re.compile(
-    r"\d{5}(?:\.[A-Z]{3}|[A-Z])? {0,4}\n\s{0,4}(?P<name>[A-Z][A-Za-z' -]{1,30}, ?[A-Z][A-Za-z' -]{1,40}?) {0,4}\n"
+    r"\d{5,12}(?:\.[A-Z]{3}|[A-Z])? {0,4}\n\s{0,4}(?P<name>[A-Z][A-Za-z' -]{1,30}, ?[A-Z][A-Za-z' -]{1,40}?) {0,4}\n"
 )
 _MONTHS = frozenset({"april", "may", "june", "july", "august", "march", "jan"})
 
@@ -68,6 +68,8 @@ def _is_full_name(note: Note, first: int, stop: int) -> bool:
     if len(last) == 1 and stop - first == 2:
         dotted = note.gaps[stop].startswith((".", ","))
         return is_given(key) and note.is_title(first) and (dotted or not is_everyday(key))
+    if note.gaps[first + 1] == "" or (note.gaps[stop] == " " and note.keys[stop] in ("positive", "negative", "shunt")):
+        return False
     if not note.is_title(first):
         unknown_surname = likeness(key) == Likeness.NAME and likeness(last) == Likeness.UNKNOWN and len(last) > 4
         return (
@@ -90,8 +92,10 @@ def _is_full_name(note: Note, first: int, stop: int) -> bool:
 
 def _is_lone_name(note: Note, i: int) -> bool:
     key = note.keys[i]
-    if len(key) < 3 or not note.is_title(i) or note.gaps[i] in ("", "-") or note.gaps[i + 1] in ("", "-"):
+    if len(key) < 3 or note.gaps[i] in ("", "-") or note.gaps[i + 1] in ("", "-"):
         return False
+    if not note.is_title(i):
+        return likeness(key) == Likeness.NAME and is_given(key) and note.keys[i + 1] in words("speech verb")
     if (
         _PATIENT_DETAIL.match(note.text, note.ends[i])
         and (is_given(key) or note.keys[i + 1] in ("aged", "is"))
@@ -114,34 +118,28 @@ def _is_lone_name(note: Note, i: int) -> bool:
     return acts or (len(key) > 3 and (in_prose or note.is_possessive(i + 1)))
 
 
-def _listed_name(note: Note, first: int) -> tuple[int, Span] | None:
-    stop = read_name(note, first, Cue.WEAK)
+def _initials_before(note: Note, first: int) -> int:
+    """The first of the initials before a capitalised name; `first` itself if there are none."""
     start = first
-    while (
-        first - start < 3
-        and note.gaps[start] in (". ", ".", " ")
-        and is_initial(note, start - 1)
-        and note.words[start - 1].isupper()
-    ):
+    while first - start < 3 and note.gaps[start] in (". ", ".", " ") and note.words[start - 1].isupper():
+        if not is_initial(note, start - 1) or not note.gaps[start - 1]:
+            break
         start -= 1
-    # "A. Smith" may be a specimen's letter, and "vitamin D Smith" is no name.
-    has_initial = (
-        start < first
-        and note.is_title(first)
-        and note.gaps[start] != ""
-        and (note.gaps[first] != " " or note.keys[start] not in "ai")
-    )
+    is_word = note.gaps[first] == " " and note.keys[start] in ("a", "i")
+    return start if note.is_title(first) and not is_word else first
+
+
+def _listed_name(note: Note, first: int) -> tuple[int, Span] | None:
+    key, stop = note.keys[first], read_name(note, first, Cue.WEAK)
+    if stop == first:
+        return None
+    start = _initials_before(note, first)
+    # At the start of a sentence, "B." may be a specimen's letter.
+    is_marker = note.opens_sentence(start)
+    is_sure_surname = is_surname(key) and (likeness(key) == Likeness.NAME or not (is_marker or is_everyday(key)))
     if stop - first > 1 and _is_full_name(note, first, stop):
-        rule, start = "full-name", start if has_initial and not note.opens_sentence(start) else first
-    elif (
-        stop > first
-        and has_initial
-        and is_surname(note.keys[first])
-        and (
-            likeness(note.keys[first]) == Likeness.NAME
-            or (not note.opens_sentence(start) and not is_everyday(note.keys[first]))
-        )
-    ):
+        rule, start = "full-name", first if is_marker else start
+    elif start < first and is_sure_surname:
         rule = "initial-and-surname"
     elif stop == first + 1 and _is_lone_name(note, first):
         rule, start = "lone-name", first
@@ -151,25 +149,44 @@ def _listed_name(note: Note, first: int) -> tuple[int, Span] | None:
     return stop, next(name_list(note, start, stop, label, rule, GUESS + 0.1 * (stop - start > 1)))
 
 
-def find_bare_names(note: Note) -> Iterator[Span]:
-    for line in _UNDER_RECORD_NUMBER.finditer(note.text):
+def _may_be_listed(note: Note, i: int) -> bool:
+    """A quick test that spares reading most words as names."""
+    key = note.keys[i]
+    if is_given(key):
+        return note.is_capital(i) or not is_everyday(key)
+    if not note.is_title(i):
+        return False
+    if is_surname(key):
+        return not is_everyday(key) or note.is_capital(i + 1)
+    return note.is_capital(i + 1) or note.keys[i + 1] in words("speech verb") or note.keys[i + 1] in ("aged", "is")
+
+
+def _under_record_number(note: Note) -> Iterator[Span]:
+    """In a printed report, the line under the record number names the patient, whatever the words."""
+    for line in note.matches_at_numbers(_UNDER_RECORD_NUMBER):
         keys = keys_of(line["name"])
-        if sum(likeness(key) == Likeness.NEVER and len(key) > 3 for key in keys) == 0 and keys[-1] not in sections(
-            "places"
-        )["state code"] - words("short name") - words("given name"):
+        is_heading = any(likeness(key) == Likeness.NEVER and len(key) > 3 for key in keys)
+        is_address = len(keys[-1]) < 4 and line["name"].endswith(f", {keys[-1].upper()}") and not line["name"].isupper()
+        if not is_heading and not is_address:
             yield mark(*line.span("name"), "PATIENT", "banner", LIKELY + 0.03)
+
+
+def find_bare_names(note: Note) -> Iterator[Span]:
+    yield from _under_record_number(note)
+    names = set(note.where(key for key in note.places if likeness(key) > Likeness.WORD))
+    # "Strange, Ann": the surname may be any word.
+    inverted = {i - 1 for i in names if note.gaps[i] in (",", ", ") and likeness(note.keys[i - 1]) > Likeness.NEVER}
     stop = 0
-    likenesses = list(map(likeness, note.keys[: note.count]))
-    for first in [
-        i for i, like in enumerate(likenesses) if like > Likeness.WORD or (like and note.gaps[i + 1] in (",", ", "))
-    ]:
+    for first in sorted(names | inverted):
         if first < stop:
             continue
-        start = first
-        while first - start < 2 and note.keys[start - 1] in words("particle") and note.gaps[start] in (" ", "-"):
-            start -= 1
-        found = _banner(note, start) if _opens_line(note, start) else None
-        if not found and likenesses[first] > Likeness.WORD and (note.is_capital(first) or is_given(note.keys[first])):
+        found = None
+        if note.is_capital(first) == note.is_capital(first + 1) and note.keys[first + 1].isalpha():
+            start = first
+            while first - start < 2 and note.keys[start - 1] in words("particle") and note.gaps[start] in (" ", "-"):
+                start -= 1
+            found = _banner(note, start) if _opens_line(note, start) else None
+        if not found and first in names and _may_be_listed(note, first):
             found = _listed_name(note, first)
         if found:
             stop, span = found
@@ -190,9 +207,17 @@ def find_glued_names(note: Note, codes: Iterable[Span]) -> Iterator[Span]:
             first += 1
             key = note.keys[first]
         stop = max(first + 1, read_inverted(note, first, Cue.FIRM))
+        while (
+            stop - first < 4
+            and not note.gaps[stop]
+            and note.is_capital(stop)
+            and note.gaps[stop + 1] == ""
+            and likeness(note.keys[stop]) > Likeness.WORD
+        ):
+            stop += 1
         before_number = note.gaps[stop] == "" and note.keys[stop].isdigit()
         is_doubtful = likeness(key) == Likeness.WORD and stop == first + 1 and not before_number
-        if likeness(key) == Likeness.NEVER or is_doubtful:
+        if likeness(key) == Likeness.NEVER or is_doubtful or note.gaps[first + 1].startswith(":"):
             continue
         # Each field of the export is a span of its own.
         cuts = [end, *(note.starts[i] for i in range(first + 1, stop) if not note.gaps[i]), note.ends[stop - 1]]

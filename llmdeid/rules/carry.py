@@ -38,7 +38,7 @@ def carry_names(document: Document, spans: Sequence[Span]) -> list[Span]:
         return []
     note = Note(document.text)
     taken = Cover(len(document.text), ((span.start, span.end) for span in spans))
-    clinical = Cover(len(note.text), find_clinical(note, find_cues(note)))
+    clinical = Cover(len(note.text), find_clinical(note, find_cues(note), bare=False))
     return [
         replace(span, start=start, end=end)
         for span in find_mentions(note, names, clinical)
@@ -56,7 +56,7 @@ def find_mentions(note: Note, names: Iterable[Name], clinical: Cover) -> Iterato
     # Jane's is often typed Janes.
     possessives = {f"{key}s" for key in owners if len(key) > 3 and likeness(f"{key}s") > Likeness.AMBIGUOUS}
     stop = 0
-    for first in [i for i, key in enumerate(note.keys) if key in owners or key in possessives]:
+    for first in note.where(owners.keys() | possessives):
         if first < stop:
             continue
         key, stop = note.keys[first], first + 1

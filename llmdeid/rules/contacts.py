@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from llmdeid.document import Span
 from llmdeid.rules.cues import Cues
 from llmdeid.rules.identifiers import UNIT, value_after
-from llmdeid.rules.lexicon import Likeness, is_given, likeness
+from llmdeid.rules.lexicon import Likeness, likeness
 from llmdeid.rules.note import GUESS, LIKELY, SURE, Note, mark
 
 # Shapes, not numbering plans: a mistyped or retired number identifies as well as a valid one.
 _PHONE = re.compile(
-    r"""(?=[\d(+])(?<![\d/+])(?<!\d[.-])(?:
+    r"""(?=[\d(+][\d ().-]{3})(?<![\d/+])(?<!\d[.-])(?:
       \+\d{1,3}[ .-]?(?:\(\d{1,4}\)[ .-]?)?\d(?:[ .-]?\d){6,10}
     | (?:1[ .-])?(?:\(\d{3}\)[ -]?\n?|\d{3}[ ./-]\n?)\d{3}[ .-]\n?\d{4}      # North America
     | (?:\(0\d\)[ ]?|0\d[ -])\d{4}[ -]?\d{4} | 1[38]00[ -]\d{3}[ -]?\d{3}   # Australia
@@ -41,6 +41,7 @@ _IPV4 = re.compile(rf"(?=\d\d)(?<![\w.]){_OCTET}(?:\.{_OCTET}){{3}}(?!\w|\.\d)")
 _IPV6 = re.compile(
     r"(?<![\w:])[\da-f]{4}(?:(?::[\da-f]{1,4}){7}|(?::[\da-f]{1,4}){0,5}:(?::[\da-f]{1,4}){1,5})\b", re.I
 )
+_THREE_DOTS_OR_COLONS = re.compile(r"[.:](?:\d{1,3}\.\d{1,3}\.|[\da-fA-F]{0,4}:[\da-fA-F]{0,4}:|:[\da-fA-F])")
 _USERNAME = re.compile(r"[A-Za-z][A-Za-z\d]{1,24}(?:[._\\-][A-Za-z\d]{1,24}){0,2}(?![\w@])")
 _LOGIN = re.compile(r"(?:[a-z]{3,16}|[A-Z]{5,16})\d{1,4}|[a-z]{1,12}[._][a-z]{3,16}\d{0,3}|[A-Z]{2,8}[._][A-Z]{2,12}")
 
@@ -56,7 +57,7 @@ def _phone_or_fax(text: str, start: int, end: int) -> str:
     return "FAX" if is_fax else "PHONE"
 
 
-def _phones(note: Note, cues: Cues, locale: str | None) -> Iterator[Span]:
+def _shaped_phones(note: Note, locale: str | None) -> Iterator[Span]:
     text = note.text
     for match in _PHONE.finditer(text):
         if len(set(match[0]) - set(" .-")) < 3 or (match[0][0] != "(" and UNIT.match(text, match.end())):
@@ -68,43 +69,51 @@ def _phones(note: Note, cues: Cues, locale: str | None) -> Iterator[Span]:
         yield mark(*match.span(), _phone_or_fax(text, *match.span()), "phone", SURE - 0.02)
         if extension := _EXTENSION.match(text, match.end()):
             yield mark(*extension.span(1), "PHONE", "extension", LIKELY)
-    for section in ("PHONE", "FAX", "weak PHONE"):
+    for i in [i for i in note.numbers if note.gaps[i] == "-" and note.gaps[i - 1] != "-"]:
+        local = _LOCAL_PHONE.match(text, note.starts[i - 1])
+        if local and not local[0].endswith("00") and not UNIT.match(text, local.end()):
+            yield mark(*local.span(), _phone_or_fax(text, *local.span()), "local-phone", GUESS)
+
+
+def _fewest_digits(note: Note, caption: int, after: int, weak: bool) -> int | None:
+    """How long a number must be to follow this caption. None if the word is no caption here."""
+    key = note.keys[caption]
+    if key in ("x", "p"):
+        # x5520, p31877
+        if not note.gaps[caption] or not note.words[caption].islower():
+            return None
+        return 7 if note.gaps[after] else 4
+    if key in ("cell", "ph", "contact", "mobile"):
+        return 7
+    return 4 if weak or key == "extension" else 3
+
+
+def _captioned_phones(note: Note, cues: Cues) -> Iterator[Span]:
+    for section, label, weak in (("PHONE", "PHONE", False), ("FAX", "FAX", False), ("weak PHONE", "PHONE", True)):
         for caption, after in cues[section]:
-            first = value_after(note, after)
-            number = first and _CAPTIONED_PHONE.match(text, note.starts[first])
-            if not number or UNIT.match(text, number.end()):
-                continue
-            key, size = note.keys[caption], len(number[0])
-            if key in ("x", "p") and (
-                note.gaps[caption] == "" or note.words[caption] == "P" or (size < 7 and note.gaps[after])
-            ):
-                continue
-            if size >= (
-                7 if key in ("cell", "ph", "contact", "mobile") else 4 if "weak" in section or key == "extension" else 3
-            ):
-                label = section.removeprefix("weak ")
-                yield mark(*number.span(), label, "captioned-phone", GUESS + 0.1 if "weak" in section else LIKELY)
+            fewest = _fewest_digits(note, caption, after, weak)
+            first = fewest and value_after(note, after)
+            number = first and _CAPTIONED_PHONE.match(note.text, note.starts[first])
+            if fewest and number and len(number[0]) >= fewest and not UNIT.match(note.text, number.end()):
+                yield mark(*number.span(), label, "captioned-phone", GUESS + 0.1 if weak else LIKELY)
     # "FY1 #4471"
     for _, after in [*cues["degree"], *cues["role"]]:
         if note.gaps[after] in (" #", ", #") and note.words[after].isdigit() and 3 < len(note.words[after]) < 7:
             yield note.span(after, after + 1, "PHONE", "pager", GUESS + 0.1)
-    for i in [i for i, gap in enumerate(note.gaps) if gap == "-" and len(note.words[i]) == 4]:
-        local = _LOCAL_PHONE.match(text, note.starts[i - 1])
-        if local and note.gaps[i - 1] != "-" and not local[0].endswith("00") and not UNIT.match(text, local.end()):
-            yield mark(*local.span(), _phone_or_fax(text, *local.span()), "local-phone", GUESS)
 
 
-def _addresses(text: str) -> Iterator[Span]:
+def _addresses(note: Note) -> Iterator[Span]:
+    text = note.text
     for domain in _DOMAIN.finditer(text):
         if mailbox := _MAILBOX.search(text, max(0, domain.start() - 64), domain.start()):
             yield mark(mailbox.start(), domain.end(), "EMAIL", "email", SURE + 0.02)
-    for match in _URL.finditer(text):
+    for match in _URL.finditer(text) if "://" in text or "www" in note.places else ():
         yield mark(match.start(), match.start() + len(match[0].rstrip(".,;:!?)]'")), "URL", "url", SURE + 0.02)
     for suffix in _SUFFIX.finditer(text):
         if host := _HOST.search(text, max(0, suffix.start() - 100), suffix.start()):
             yield mark(host.start(), suffix.start() + len(suffix[0].rstrip(".,;:!?)]'")), "URL", "host", SURE + 0.01)
-    for pattern in (_IPV4, _IPV6):
-        for match in pattern.finditer(text):
+    if _THREE_DOTS_OR_COLONS.search(text):
+        for match in [*_IPV4.finditer(text), *_IPV6.finditer(text)]:
             yield mark(*match.span(), "IPADDR", "ip-address", SURE)
     if "@" in text:
         for match in _HANDLE.finditer(text):
@@ -112,42 +121,48 @@ def _addresses(text: str) -> Iterator[Span]:
                 yield mark(*match.span(), "USERNAME", "handle", GUESS)
 
 
-def _usernames(note: Note, cues: Cues) -> Iterator[Span]:
+def _captioned_usernames(note: Note, cues: Cues) -> Iterator[Span]:
     for _, after in cues["USERNAME"]:
         first = value_after(note, after)
-        name = first and _USERNAME.match(note.text, note.starts[first])
-        if first and name and (not name[0].isalpha() or likeness(name[0].lower()) == Likeness.UNKNOWN):
-            if note.gaps[first].strip() or not note.is_title(first):
-                yield mark(*name.span(), "USERNAME", "captioned-username", SURE)
-    signed = {after for section in ("staff verb", "staff field") for _, after in cues[section]}
-    candidates = [i for i in range(1, note.count) if note.keys[i - 1] in ("by", "under") or i in signed]
-    # The author of a log entry follows its clock time.
-    candidates += [
-        i + 1 for i, gap in enumerate(note.gaps) if gap == ":" and note.keys[i].isdigit() and "\n" in note.gaps[i + 2]
-    ]
-    candidates.append(bisect_left(note.starts, note.text.rstrip().rfind(" ")))
-    for first in candidates:
-        name = _USERNAME.match(note.text, note.starts[first])
-        if not name or not note.gaps[first] or "\n" in note.gaps[first]:
+        if first is None or not (name := _USERNAME.match(note.text, note.starts[first])):
             continue
-        key = note.keys[first]
-        if _LOGIN.fullmatch(name[0]):
-            if (likeness(key) > Likeness.WORD and (name[0][-1].isdigit() or first in signed)) or (
-                first in signed
-                and note.keys[first - 1] != "physician"
-                and ":" in note.gaps[first]
-                and not name[0][-1].isdigit()
-            ):
-                yield mark(*name.span(), "USERNAME", "login", LIKELY + 0.05)
-        elif name[0] == key and likeness(key) == Likeness.UNKNOWN and not is_given(key):
-            by_system = note.keys[first - 1].isdigit() or (
-                note.keys[first - 1] == "by" and (first in signed or note.keys[first - 2].isdigit())
-            )
-            if by_system and len(key) > 4 and note.opens_sentence(first + 1):
-                yield mark(*name.span(), "USERNAME", "login", LIKELY + 0.05)
+        is_login = not name[0].isalpha() or likeness(name[0].lower()) == Likeness.UNKNOWN
+        if is_login and (note.gaps[first].strip() or not note.is_title(first)):
+            yield mark(*name.span(), "USERNAME", "captioned-username", SURE)
+
+
+def _is_login(note: Note, first: int, name: str, signed: bool) -> bool:
+    key, previous = note.keys[first], note.keys[first - 1]
+    if _LOGIN.fullmatch(name):
+        if name[-1].isdigit():
+            return likeness(key) > Likeness.WORD
+        return signed and (likeness(key) > Likeness.WORD or ":" in note.gaps[first])
+    is_stamped = previous.isdigit() or (previous == "by" and (signed or note.keys[first - 2].isdigit()))
+    is_unknown = name == key and len(key) > 4 and likeness(key) == Likeness.UNKNOWN
+    return is_stamped and is_unknown and note.opens_sentence(first + 1)
+
+
+def _logins(note: Note, cues: Cues) -> Iterator[Span]:
+    """User names where a system stamps them: after "by", after a clock time, or at the very end."""
+    signed = {after for section in ("staff verb", "staff field") for _, after in cues[section]}
+    starts = signed | {i + 1 for i in note.where({"by", "under"})}
+    starts |= {
+        i + 1 for i in note.numbers if note.gaps[i] == ":" and note.keys[i - 1].isdigit() and "\n" in note.gaps[i + 2]
+    }
+    starts.add(bisect_left(note.starts, note.text.rstrip().rfind(" ")))
+    for first in sorted(starts):
+        name = _USERNAME.match(note.text, note.starts[first])
+        if (
+            name
+            and note.gaps[first]
+            and "\n" not in note.gaps[first]
+            and _is_login(note, first, name[0], first in signed)
+        ):
+            yield mark(*name.span(), "USERNAME", "login", LIKELY + 0.05)
 
 
 def find_contacts(note: Note, cues: Cues, locale: str | None) -> Iterator[Span]:
-    yield from _phones(note, cues, locale)
-    yield from _addresses(note.text)
-    yield from _usernames(note, cues)
+    yield from _shaped_phones(note, locale)
+    yield from _addresses(note)
+    for find in (_captioned_phones, _captioned_usernames, _logins):
+        yield from find(note, cues)

@@ -31,7 +31,7 @@ def _trie() -> dict[str, Any]:
 def find_cues(note: Note) -> Cues:
     root, keys, gaps = _trie(), note.keys, note.gaps
     cues: Cues = defaultdict(list)
-    for first in [i for i, key in enumerate(keys) if key in root]:
+    for first in note.where(root.keys() & note.places.keys()):
         node, stop = root[keys[first]], first + 1
         while node:
             for section in node.get(_ENDS_HERE, ()):

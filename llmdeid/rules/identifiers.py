@@ -56,7 +56,7 @@ _SHAPES = (
     ("HEALTHPLAN", "medicare-beneficiary", LIKELY, re.compile(r"\d[A-Z]{2}\d-?[A-Z]{2}\d-?[A-Z]{2}\d\d")),
 )
 _GROUPED = re.compile(
-    r"""(?=[0-9A-Z])(?<![\w.,/-])(?:
+    r"""(?<![\w.,/-])(?:
       (?P<ACCOUNT>\d{4}(?:[ ]\d{4}){3})
     | (?P<HEALTHPLAN>[2-6]\d{3}[ ]\d{5}[ ]\d(?:[ /-]\d)?)
     | (?P<SSN>\d{3}[ ]\d\d[ ]\d{4})
@@ -145,6 +145,8 @@ def _is_value(note: Note, first: int, stop: int, weak: bool, marked: bool) -> bo
         return False
     if weak and not marked and _CLINICAL_CODE.fullmatch(code):
         return False
+    if len(code) > 8 and not code.strip("1Il"):
+        return False
     if code.isdigit():
         return digits >= (3 if marked else 4) + weak
     return digits >= 3 + weak or (len(code) >= 6 + weak and digits >= 2 and " " not in code)
@@ -198,8 +200,9 @@ def _is_long_code(note: Note, first: int, stop: int, code: str) -> bool:
 
 def _uncaptioned(note: Note) -> Iterator[Span]:
     stop = 0
-    for i in [i for i, word in enumerate(note.words) if len(word) > 1 and word.isdigit()]:
-        if i < stop:
+    for i in note.numbers:
+        is_short = len(note.words[i]) < 5 and note.gaps[i + 1] not in _INNER_GAPS and note.gaps[i] not in _INNER_GAPS
+        if i < stop or is_short or len(note.words[i]) < 2:
             continue
         first = i
         while (
@@ -228,7 +231,7 @@ def find_identifiers(note: Note, cues: Cues) -> Iterator[Span]:
                     yield from _captioned(note, caption, after, label, weak)
     yield from _plates(note, cues)
     yield from _uncaptioned(note)
-    for match in _GROUPED.finditer(note.text):
+    for match in note.matches_at_numbers(_GROUPED):
         yield mark(*match.span(), str(match.lastgroup), "grouped-number", LIKELY)
 
 

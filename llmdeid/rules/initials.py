@@ -18,7 +18,7 @@ _PLACES = (
     rf"\((?:(?<=[.\t\n]\()|(?<=[. \t] \()|(?=[^()]{{2,14}} {_DAY}\)))(?:TO: ?)?(?P<all>{_GROUP})(?: {_DAY})?\)(?=\.?(?:{_SECTION}))",
     rf"TO:(?<![A-Z] TO:) ?(?P<all>{_GROUP})(?! [A-Za-z]{{2}})",
     # Author and typist.
-    rf"[\n ](?:(?<=\n)|(?<=[ .] ))(?P<all>[A-Z]{{2,3}}(?:[/:][A-Z]{{2,3}})?[/:][a-z]{{2,3}})(?={_SECTION}| {_DAY})",
+    rf"(?:\n|\. ?|  )(?P<all>[A-Z]{{2,3}}(?:[/:][A-Z]{{2,3}})?[/:][a-z]{{2,3}})(?={_SECTION}| {_DAY})",
     # After a paragraph's last full stop: with a date, as a pair, or ending the note.
     rf"\. {{1,3}}(?P<all>[A-Z]{{2,3}}(?:/{_ONE})?)(?: {_DAY}(?={_SECTION})|(?<=/..){_LINE_END}|(?=\s*$))",
     # The author column of a practice's journal.
@@ -49,7 +49,9 @@ def _after_cues(note: Note, cues: Cues) -> Iterator[Span]:
     starts = {
         first for _, first in cues["staff verb"] if note.keys[first - 1] in ("by", "signed", "cosigned", "checked")
     }
-    starts |= {i + 1 for i, key in enumerate(note.keys) if key == "by" and note.keys[i - 1].isdigit()}
+    starts |= {
+        i + 1 for i in note.where({"by"}) if note.keys[i - 1].isdigit() or note.keys[i + 2] in ("rn", "ma", "lpn")
+    }
     starts |= {
         first
         for caption, first in cues["staff field"]
@@ -67,7 +69,7 @@ def _of_named_staff(note: Note, people: Iterable[Span]) -> Iterator[Span]:
         keys = keys_of(note.text[span.start : span.end]) if span.label == "DOCTOR" else []
         if len(keys) > 1:
             initials |= {keys[0][0] + keys[-1][0], keys[-1][0] + keys[0][0], "".join(key[0] for key in keys)}
-    for i in [i for i, key in enumerate(note.keys) if key in initials and note.words[i].isupper()]:
+    for i in [i for i in note.where(initials) if note.words[i].isupper()]:
         opens = note.opens_sentence(i) and ":" not in note.gaps[i]
         signs = opens and (note.opens_field(i + 1) or note.gaps[i + 1] in ("/", " (")) and ":" not in note.gaps[i + 1]
         if signs or (note.keys[i - 1] in ("by", "to", "per", "w", "with") and not _is_abbreviation(note.keys[i])):

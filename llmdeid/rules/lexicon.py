@@ -50,6 +50,7 @@ def derived(name: str) -> frozenset[str]:
     return frozenset(gzip.decompress((FOLDER / f"{name}.txt.gz").read_bytes()).decode().split("\n"))
 
 
+@cache
 def words(section: str) -> frozenset[str]:
     return sections("words")[section]
 

@@ -108,12 +108,14 @@ def _extends(note: Note, i: int, last: int, cue: Cue) -> bool:
     key, like = note.keys[i], likeness(note.keys[i])
     wants_surname = is_given(note.keys[last]) or len(note.keys[last]) == 1
     ends_field = note.opens_field(i + 1) or note.gaps[i + 1] != " "
+    if key in ("jr", "jnr", "snr", "ii", "iii") and note.is_capital(i):
+        return is_surname(note.keys[last]) and is_given(note.keys[last - 1])
     if like == Likeness.NEVER:
         return key in words("short name") and note.is_title(i) and note.gaps[i] == " " and wants_surname and ends_field
     if _is_other_use(note, i) or note.words[i].islower() != note.words[last].islower():
         return False
     if note.gaps[i] == "":
-        return note.is_title(i) and like > Likeness.AMBIGUOUS
+        return note.is_title(i) and like > Likeness.AMBIGUOUS and (ends_field or is_given(note.keys[last]))
     if note.is_title(i):
         if note.words[last].isupper() and len(note.keys[last]) > 3:
             return like > Likeness.AMBIGUOUS or is_given(key)
@@ -125,9 +127,7 @@ def _extends(note: Note, i: int, last: int, cue: Cue) -> bool:
                 or not (note.keys[last].endswith("s") and is_given(note.keys[last][:-1]))
             )
         unfinished = wants_surname or likeness(note.keys[last]) == Likeness.UNKNOWN
-        return unfinished and (
-            cue > Cue.WEAK or not is_everyday(key) or (ends_field and last > 0 and is_initial(note, last))
-        )
+        return unfinished and (cue > Cue.WEAK or not is_everyday(key) or (ends_field and is_initial(note, last)))
     if like == Likeness.NAME:
         return True
     if note.is_title(last):
@@ -166,6 +166,14 @@ def _has_nickname(note: Note, i: int) -> bool:
     return enclosed and note.is_title(i) and note.is_capital(i + 1) and likeness(note.keys[i + 1]) > Likeness.NEVER
 
 
+def _is_own_initial(note: Note, i: int, last: int | None) -> bool:
+    """Whether a single letter fits the name so far, and is no word such as "a" or "w"."""
+    is_lower = note.words[i].islower()
+    if is_lower and note.gaps[i + 1] == " " and (note.keys[i] in _LETTER_WORDS or not note.words[i + 1].islower()):
+        return False
+    return last is None or (is_lower == note.words[last].islower() and note.gaps[i] != "")
+
+
 def read_name(note: Note, first: int, cue: Cue) -> int:
     """The token after the name that starts at `first`; `first` itself if no name does."""
     stop, last, i = first, None, first
@@ -180,20 +188,11 @@ def read_name(note: Note, first: int, cue: Cue) -> int:
                 break
             last, stop = i, i + 1
         elif is_initial(note, i) or (last is None and cue == Cue.FIRM and _are_initials(note, i)):
-            is_word = (
-                key in _LETTER_WORDS
-                and note.gaps[i + 1] == " "
-                and note.words[i + 1].isupper() == note.words[i].isupper()
-            )
-            if (
-                note.words[i].islower()
-                and note.gaps[i + 1] == " "
-                and (key in _LETTER_WORDS or not note.words[i + 1].islower())
-            ):
+            if not _is_own_initial(note, i, last):
                 break
-            if last is not None and (note.words[i].islower() != note.words[last].islower() or not note.gaps[i]):
-                break
-            if last is not None and not (is_word and key != "x") and not (key == "i" and note.gaps[i + 1] == " "):
+            # In "SMITH A SMOKER", the letter belongs to the name only if more of the name follows.
+            goes_on = note.gaps[i + 1] == " " and (key == "i" or note.words[i + 1].isupper())
+            if last is not None and not (key in ("a", "i", "w") and goes_on):
                 stop = i + 1
         elif not _is_particle(note, i):
             if last is None:

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, chain
 
 from llmdeid.document import Span
 
@@ -79,6 +81,25 @@ class Note:
         self.gaps[self.count] += "\n"
         self.starts = offsets[0:-1:2] + [len(self.text)] * _PADDING
         self.ends = offsets[1::2] + [len(self.text)] * _PADDING
+        self.places: defaultdict[str, list[int]] = defaultdict(list)
+        """Where each key occurs."""
+        for i, key in enumerate(self.keys[: self.count]):
+            self.places[key].append(i)
+        self.numbers = self.where(key for key in self.places if "0" <= key < ":")
+
+    def where(self, keys: Iterable[str]) -> list[int]:
+        """The tokens that have one of the keys, in order."""
+        return sorted(chain.from_iterable(self.places[key] for key in self.places.keys() & keys))
+
+    def matches_at_numbers(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
+        """Matches that start at a number or at the letters just before one: much faster than a search."""
+        end = 0
+        for i in self.numbers:
+            led = len(self.gaps[i]) < 2 and len(self.words[i - 1]) < 7 and i > 0
+            for start in (self.starts[i - 1], self.starts[i]) if led else (self.starts[i],):
+                if start >= end and (match := pattern.match(self.text, start)):
+                    end = match.end()
+                    yield match
 
     def span(self, first: int, stop: int, label: str, rule: str, confidence: float) -> Span:
         """The span of tokens `first` to `stop`, exclusive."""

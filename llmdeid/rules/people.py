@@ -140,26 +140,11 @@ def _follows_cue(note: Note, start: int, first: int, stop: int, section: str) ->
     if note.keys[start] in ("named", "known", "goes", "dear", "hi", "ask", "thanks", "thx") and note.is_title(first):
         return True
     # "with Zapain" and "treated by Mohs" name no one, but "ring Morwen" does.
-    is_personal = note.keys[start] not in (
-        "with",
-        "w",
-        "by",
-        "per",
-        "its",
-        "it",
-        "this",
-        "see",
-        "patient",
-        "pt",
-        "labelled",
-        "labeled",
-        "called",
-        "reviewed",
-        "referral",
-        "update",
-    )
+    is_personal = note.keys[start] not in words("impersonal cue")
     if is_personal and note.is_title(first) and likeness(keys[0]) > Likeness.AMBIGUOUS and note.gaps[first] == " ":
         return True
+    if note.gaps[stop] == "":
+        return False
     if single:
         is_eponym = keys[0] in sections("clinical")["eponym with head"] or keys[0] in ("april", "may", "june", "august")
         return (
@@ -180,11 +165,18 @@ def _after_cues(note: Note, cues: Cues) -> Iterator[Span]:
     ):
         for start, first in cues[section]:
             gap, key = note.gaps[first], note.keys[start]
+            if section == "person cue" and likeness(note.keys[first]) <= Likeness.WORD and len(note.keys[first]) > 3:
+                continue
             if gap not in _AFTER_CUE and not (gap == "" and note.is_capital(first) and len(key) > 2):
                 continue
-            if key in ("pa", "en", "num") and not (note.words[start].isupper() and note.is_title(first) and gap == " "):
+            if key == "cm" and (not note.words[start].isupper() or note.keys[start - 1].isdigit()):
                 continue
-            if section == "relative" and note.keys[first] in ("is", "named", "called") and note.is_title(first + 1):
+            if key in ("pa", "en", "num", "ot") and not (
+                note.words[start].isupper() and note.is_title(first) and gap == " "
+            ):
+                continue
+            is_linked = section in ("relative", "role") and note.keys[first] in ("is", "named", "called")
+            if is_linked and (note.is_title(first + 1) or is_given(note.keys[first + 1])):
                 first += 1
             loose = section == "person cue" or (section != "staff verb" and gap in (", ", ",", "\n", ": ", ":"))
             reader = read_inverted if section == "staff verb" or key in ("labelled", "labeled") else read_name
@@ -279,9 +271,9 @@ def _signatures(note: Note, cues: Cues) -> Iterator[Span]:
                 yield note.span(first, stop, UNSETTLED, "sign-off", LIKELY)
     # A name alone on the last line.
     first = read_backwards(note, note.count, Cue.WEAK)
-    if 0 < first < note.count and "\n" in note.gaps[first] and "." not in note.gaps[note.count]:
-        if any(likeness(key) == Likeness.NAME for key in note.keys[first : note.count]):
-            yield note.span(first, note.count, UNSETTLED, "sign-off", GUESS + 0.11)
+    is_alone = first > 0 and "\n" in note.gaps[first] and "." not in note.gaps[note.count]
+    if is_alone and Likeness.NAME in map(likeness, note.keys[first : note.count]):
+        yield note.span(first, note.count, UNSETTLED, "sign-off", GUESS + 0.11)
 
 
 def find_people(note: Note, cues: Cues) -> Iterator[Span]:

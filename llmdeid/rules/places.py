@@ -63,16 +63,22 @@ def _regions(note: Note, cues: Cues) -> Iterator[Span]:
     """Places so well known that they need little context."""
     found = [
         (*cue, label)
-        for section, label in (("state", "STATE"), ("county", "LOCATION-OTHER"), ("country", "COUNTRY"))
+        for section, label in (
+            ("state", "STATE"),
+            ("town name", "CITY"),
+            ("county", "LOCATION-OTHER"),
+            ("country", "COUNTRY"),
+        )
         for cue in cues[section]
     ]
-    starts = _first_words()
-    for first in [i for i, key in enumerate(note.keys) if key in starts]:
+    for first in note.where(_first_words().intersection(note.places)):
+        if note.words[first] == "the":
+            continue
         found += [
             (first, _listed(note, first, kind), label) for kind, label in (("countries", "COUNTRY"), ("cities", "CITY"))
         ]
     for first, stop, label in found:
-        if _is_whole(note, first, stop) and note.words[first] != "the" and _is_region(note, first, stop, label):
+        if _is_whole(note, first, stop) and _is_region(note, first, stop, label):
             confidence = LIKELY - 0.02 if _preposition(note, first) else GUESS + 0.13
             yield note.span(first, stop, label, "gazetteer", confidence - 0.005 * (label == "CITY"))
 
@@ -103,7 +109,8 @@ def _towns(note: Note, cues: Cues) -> Iterator[Span]:
         and note.is_title(after + 1)
         and likeness(note.keys[after + 1]) > Likeness.AMBIGUOUS
     }
-    led = {i + 1 + (note.keys[i + 1] in _BETWEEN) for i, key in enumerate(note.keys) if key in _PREPOSITIONS}
+    led = {i + 1 + (note.keys[i + 1] in _BETWEEN) for i in note.where(_PREPOSITIONS)}
+    led = {i for i in led if likeness(note.keys[i]) > (Likeness.NEVER if note.is_capital(i) else Likeness.WORD)}
     for first in sorted(cued | led):
         key = note.keys[first]
         if (

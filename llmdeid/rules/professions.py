@@ -45,8 +45,10 @@ def _starts(note: Note, cues: Cues) -> dict[int, str]:
         if note.gaps[first] == " (" or (note.gaps[first] == ", " and note.keys[first] in ("a", "an")):
             starts[first] = "weak"
     # "46M roofer", "HISTORY: HOME HEALTH AIDE"
-    for i in [i for i, key in enumerate(note.keys) if key in ("m", "f", "history", "shx", "sh")]:
-        if (note.keys[i - 1].isdigit() and note.gaps[i + 1] in (" ", ", ")) or note.gaps[i + 1] == ": ":
+    for i in note.where({"m", "f", "history", "shx", "sh"}):
+        if (len(note.keys[i - 1]) == 2 and note.keys[i - 1].isdigit() and note.gaps[i + 1] in (" ", ", ")) or note.gaps[
+            i + 1
+        ] == ": ":
             starts[i + 1] = "weak"
     for cue, first in cues["weak job cue"]:
         if note.gaps[first] in (" ", "-", ". ", "\n"):

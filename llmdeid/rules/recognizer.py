@@ -13,6 +13,7 @@ from llmdeid.rules.carry import Name, find_mentions, names_in
 from llmdeid.rules.clinical import find_clinical
 from llmdeid.rules.contacts import find_contacts
 from llmdeid.rules.cues import find_cues
+from llmdeid.rules.headless import find_headless
 from llmdeid.rules.identifiers import find_identifiers, repeat_identifiers
 from llmdeid.rules.initials import find_initials
 from llmdeid.rules.institutions import find_institutions
@@ -54,7 +55,15 @@ def _bundled(note: Note, document: Document) -> list[Span]:
     spans += list(repeat_identifiers(note, spans))
     spans += list(find_glued_names(note, resolve(note.text, spans)))
     spans += find_contacts(note, cues, document.locale)
-    for find in (find_addresses, find_wards, find_institutions, find_places, find_people, find_professions):
+    for find in (
+        find_addresses,
+        find_wards,
+        find_institutions,
+        find_headless,
+        find_places,
+        find_people,
+        find_professions,
+    ):
         spans += find(note, cues)
     spans += find_bare_names(note)
     spans = [span for span in spans if (span.confidence or 0) > LIKELY or not clinical.touches(span.start, span.end)]
@@ -62,8 +71,10 @@ def _bundled(note: Note, document: Document) -> list[Span]:
 
     found = Cover(len(note.text), ((span.start, span.end) for span in spans))
     names = [Name(item.label, item.text, CERTAIN) for item in document.known if item.label in PERSONS]
-    mentions = find_mentions(note, [*names, *names_in(note.text, spans)], clinical)
-    spans += [span for span in mentions if not found.holds(span.start, span.end)]
+    names += names_in(note.text, spans)
+    if names:
+        terms = Cover(len(note.text), find_clinical(note, cues, bare=False))
+        spans += [span for span in find_mentions(note, names, terms) if not found.holds(span.start, span.end)]
     towns = [span for span in find_towns_beside(note, spans) if not clinical.touches(span.start, span.end)]
     people = [span for span in spans if span.label in PERSONS]
     return [*spans, *towns, *find_ages(note, cues, people), *find_initials(note, cues, people)]

@@ -58,8 +58,16 @@ class SiteRules(Settings):
 
     version: Literal[1] = 1
     patterns: tuple[SitePattern, ...] = ()
-    deny: dict[Label, tuple[Term, ...]] = pydantic.Field(default_factory=dict, repr=False)
+    deny: dict[str, tuple[Term, ...]] = pydantic.Field(default_factory=dict, repr=False)
     allow: tuple[Term, ...] = pydantic.Field(default=(), repr=False)
+
+    @pydantic.field_validator("deny", mode="before")
+    @classmethod
+    def _check_keys(cls, deny: object) -> object:
+        # Pydantic's own error would quote the key, which is a name if the list was written the wrong way round.
+        for label in deny if isinstance(deny, dict) else ():
+            _check_label(label)
+        return deny
 
     @classmethod
     def load(cls, path: str | Path) -> "SiteRules":

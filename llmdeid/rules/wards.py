@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from llmdeid.document import Span
 from llmdeid.rules.cues import Cues
 from llmdeid.rules.identifiers import UNIT
-from llmdeid.rules.lexicon import Likeness, is_everyday, likeness, words
+from llmdeid.rules.lexicon import Likeness, is_everyday, likeness
 from llmdeid.rules.note import LIKELY, SURE, WORD_END, Note, keys_of, mark
 from llmdeid.rules.proper import is_distinctive, read_to_left
 
@@ -81,7 +81,7 @@ def _wards(note: Note, cues: Cues) -> Iterator[Span]:
                 yield mark(*field.span(), "DEPARTMENT", "ward-field", LIKELY + 0.05)
         elif span := _numbered(note, head, after) or _named(note, head, after):
             yield span
-    for i in [i for i, key in enumerate(note.keys) if key in ("north", "south", "east", "west", "tower")]:
+    for i in note.where({"north", "south", "east", "west", "tower"}):
         number = note.keys[i - 1]
         is_floor = (
             number.isdigit()
