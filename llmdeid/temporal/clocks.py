@@ -10,7 +10,8 @@ from llmdeid.temporal.words import CUES, END, GAP, TOKEN, pattern
 CLOCK_WORDS = {"noon": "12:00", "midday": "12:00", "midnight": "00:00"}
 
 _CLOCK = pattern(
-    r"(?:(?P<hour>\d\d?)(?:(?P<mark>[:.;h]|: )(?P<minute>[0-5]\d)(?:[:.](?P<second>[0-5]\d)(?:[.,]\d{1,9})?)?)?"
+    r"(?:(?P<hour>\d\d?)(?:(?P<mark>[:.;h]|: )(?P<minute>[0-5]\d)(?:[:.](?P<second>[0-5]\d)"
+    r"(?:[.,]\d{1,9}(?![/.]?\d))?)?)?"
     r"|(?P<digits>\d{3,4}|\d{6}))(?!\d)"
     rf"(?:(?:{GAP}|[.,](?=[ap]m))?(?:(?P<half>[ap])(?:\.m\.|\.? ?m(?:{END}|(?=on\b)))"
     rf"|(?P<noon>noon|midday|midnight|mn){END}"
@@ -19,11 +20,11 @@ _CLOCK = pattern(
 )
 _ZONE = pattern(
     r"(?-i:Z\b| ?(?:UTC|GMT)(?: ?[+-]\d\d?(?::?\d\d)?)?| (?:A[ECW][SD]T|NZ[SD]T|[ECMP][SD]T|BST|CES?T|IST)\b)"
-    r"|(?P<offset> ?[+-](?:0\d|1[0-4])(?::?(?:00|30|45))?)(?![:.]?\d)"
+    r"|(?P<offset> ?[+-](?:0\d|1[0-4])(?::?(?:00|30|45))?)(?![:./-]?\d)"
 )
 _TO_CLOCK = pattern(
     rf"(?: (?:morning|afternoon|evening|night))?,?{GAP}?"
-    r"(?P<word>@|at|a[rt]t?|a las|on(?= \d\d?[:.]\d\d(?![./]?\d)))(?: approx\w{{0,7}}\.?| about| around)?"
+    r"(?P<word>@|at|a[rt]t?|a las|on(?= \d\d?[:.]\d\d(?![./]?\d)))(?: approx\w{0,7}\.?| about| around)?"
     rf"{GAP}?(?=\w)| (?P<loose>and|-) |,? {{1,3}}|[T_:,-]|"
 )
 _TO_DATE = pattern(rf",?{GAP}?(?P<word>on|of|at)(?:{GAP}the)?{GAP}?|,? {{1,2}}(?:- )?")

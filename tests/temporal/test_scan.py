@@ -16,6 +16,7 @@ def found(text, locale="en_AU"):
     "text",
     [
         "Nodes 3/12, cores 4/7 positive, GCS 14/15, BP 90/52.",
+        "Privacy Act of 1974.",
         "Power 4/5, pain 7/10, a 3/6 murmur.",
         "Born at 31 4/7 weeks. Delivered at 36 weeks, G2P1.",
         "Left breast 10:00, 4 cm from the nipple, and at 2 o'clock.",
@@ -81,3 +82,7 @@ def test_time_grows_linearly(unit, times):
         return time.process_time() - start
 
     assert cost(times * 8) < 24 * cost(times) + 0.05
+
+
+def test_a_small_pair_needs_a_cue_or_a_dated_note():
+    assert find(Document("Summary of sections: 3A, 2/1; 3B, 4/1.", locale="en_US")) == []

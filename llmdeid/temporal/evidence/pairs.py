@@ -60,13 +60,11 @@ def _is_near(reading: Reading, written: WrittenDate, *, scale: bool, bracketed: 
     if max(first, second) > 12 and second not in _TOTALS and not bracketed:
         return True
     if day is None:
-        return first > second and not bracketed
+        return False
     distance = _days_apart(day, first, second, reading.order)
     if scale:
         return distance <= 21 and (first, second) != (1, 2)
-    if first > second:
-        return True
-    return distance <= (120 if second > 12 else 60) or (second > 12 and _is_recent(reading, written))
+    return distance <= (60 if first < second <= 12 else 150) or (second > 12 and _is_recent(reading, written))
 
 
 def is_dotted_pair(reading: Reading, written: WrittenDate) -> bool:
