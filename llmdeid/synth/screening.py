@@ -19,8 +19,8 @@ def pattern(rule: str) -> re.Pattern[str]:
 
 @cache
 def _jobs() -> frozenset[str]:
-    # This misses the jobs that carry a weight ("2* farmer"). Adding them changes the bundled model's training corpus.
-    return frozenset(line.lower() for rule, _, line in alternatives("grammar") if rule == "job" and line.isalpha())
+    jobs = (line.rpartition("* ")[2] for rule, _, line in alternatives("grammar") if rule == "job")
+    return frozenset(job.lower() for job in jobs if job.isalpha())
 
 
 @cache

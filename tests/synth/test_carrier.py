@@ -24,7 +24,7 @@ def kept(text):
         "Vomited two days ago.",
         "She has come from Chicago.",
         "He is a carpenter.",
-        pytest.param("He is a farmer.", marks=pytest.mark.xfail(reason="weighted jobs are not screened", strict=True)),
+        "He is a farmer.",
         "Compare with S19-44821.",
         "Call 555-0100 if worse.",
         "Grossed by:\nZzyzx",
