@@ -1,6 +1,6 @@
 """Finds spans by asking a language model about each sentence. Tuned and few-shot models differ only in `examples`."""
 
-from collections import Counter, OrderedDict
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -16,7 +16,6 @@ Examples = Callable[[Sequence[Instance]], Sequence[Sequence[Instance]]]
 """For each sentence, the instances that its prompt should quote, nearest first."""
 
 _SHORTEST_RETRY = 24
-_REMEMBERED_REPLIES = 20_000
 
 
 @dataclass
@@ -46,7 +45,6 @@ class LlmRecognizer:
         self._segmentation = segmentation
         self._examples = examples
         self._max_tokens = min(max_tokens, backend.context // 2)
-        self._replies: OrderedDict[Request, Reply] = OrderedDict()
 
     def recognize(self, documents: Sequence[Document]) -> list[Finding]:
         tallies = [_Tally() for _ in documents]
@@ -71,21 +69,11 @@ class LlmRecognizer:
     def _ask(self, batch: list[Instance]) -> list[Reply]:
         shown = self._examples(batch) if self._examples else [()] * len(batch)
         requests = [self._request(sentence, examples) for sentence, examples in zip(batch, shown, strict=True)]
-        new = list(dict.fromkeys(r for r in requests if r and r.source and r not in self._replies))
-        fresh = dict(zip(new, self._backend.complete(new), strict=True))
-        replies = [self._reply(request, fresh) for request in requests]
-        self._replies.update((request, reply) for request, reply in fresh.items() if not reply.failed)
-        while len(self._replies) > _REMEMBERED_REPLIES:
-            self._replies.popitem(last=False)
-        return replies
-
-    def _reply(self, request: Request | None, fresh: dict[Request, Reply]) -> Reply:
-        if request is None:
-            return Reply(finished=False)
-        if request in self._replies:
-            self._replies.move_to_end(request)
-            return self._replies[request]
-        return fresh[request] if request.source else Reply()
+        # A repeated sentence is asked once. Nothing is kept between calls: that would change which prompts share a
+        # batch, and with it the last digits of a confidence, so that a resumed run would differ from an unbroken one.
+        distinct = list(dict.fromkeys(request for request in requests if request and request.source))
+        replies = dict(zip(distinct, self._backend.complete(distinct), strict=True))
+        return [replies.get(request, Reply()) if request else Reply(finished=False) for request in requests]
 
     def _request(self, sentence: Instance, examples: Sequence[Instance]) -> Request | None:
         """The fullest prompt that leaves room for the answer, dropping the farthest examples first."""

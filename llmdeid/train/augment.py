@@ -32,7 +32,7 @@ def oversample(instances: Sequence[Instance], least: int) -> list[Instance]:
 
 
 class Variation:
-    """Swaps spans for others of the corpus or for surrogates, and adds or drops plain words, keeping offsets and values right."""
+    """Swaps spans for others or for surrogates, and adds or drops plain words, keeping offsets and values right."""
 
     def __init__(self, instances: Sequence[Instance], settings: Augment, label_map: LabelMap) -> None:
         self._settings = settings
