@@ -14,17 +14,23 @@ from llmdeid.rules.proper import is_place_or_name
 _DWELLING = r"(?i:unit|apt|apartment|flat|suite|ste|lot|level|floor|villa|shop|bldg)\.?[ ]?[#]?"
 _NUMBER = r"(?:\d{1,4}[A-Za-z]?[/-]|\d/\d,[ ])?\d{1,5}[A-Za-z]?"
 _HOUSE = re.compile(
-    rf"""(?:"[A-Za-z' ]{{3,25}}",? )?(?:{_DWELLING}\d{{0,4}}[A-Za-z]?(?:,? |/)|(?i:lot|rmb) )?(?:(?<!\d)|(?<=\d{{6}}))(?<!\d[.:]){_NUMBER} $"""
+    rf"""(?:"[A-Za-z' ]{{3,25}}",?[ ])?                               # a property's name
+    (?:{_DWELLING}\d{{0,4}}[A-Za-z]?(?:,?[ ]|/)|(?i:lot|rmb)[ ])?
+    (?:(?<!\d)|(?<=\d{{6}}))(?<!\d[.:]){_NUMBER}[ ]$                  # perhaps glued to a record number""",
+    re.VERBOSE,
 )
 _AFTER_STREET = re.compile(
-    rf"(?: (?:[NS][EW]|[NSEW]|North|South|East|West)(?=,|\n))?(?:\.?,? (?:{_DWELLING}|#)(?:\d{{1,4}}-?[A-Za-z]?|[A-Z]\d{{0,3}})\b)?"
+    r"(?: (?:[NS][EW]|[NSEW]|North|South|East|West)(?=,|\n))?"
+    rf"(?:\.?,? (?:{_DWELLING}|#)(?:\d{{1,4}}-?[A-Za-z]?|[A-Z]\d{{0,3}})\b)?"
 )
 _STREET_LINE = re.compile(
-    rf"(?:[A-Z][a-z]+(?: [A-Z][a-z]+){{0,2}}, |{_DWELLING}\w{{1,4}},? )?{_NUMBER} [A-Z][A-Za-z']{{1,20}}(?: [A-Za-z']{{1,20}}){{0,3}}(?=,|\n|$|  )"
+    rf"(?:[A-Z][a-z]+(?: [A-Z][a-z]+){{0,2}}, |{_DWELLING}\w{{1,4}},? )?"
+    rf"{_NUMBER} [A-Z][A-Za-z']{{1,20}}(?: [A-Za-z']{{1,20}}){{0,3}}(?=,|\n|$|  )"
 )
 _LINE_ABOVE = re.compile(rf"\n *(?P<street>(?:{_DWELLING}|\d{{1,5}}[A-Za-z]?[ /-])[\w/,.' -]{{2,50}}[A-Za-z]),? *\n *$")
 _POSTCODE = re.compile(
-    rf"(?<![A-Z\d])(?:[A-PR-UWYZ][A-HK-Y]?\d[A-Z\d]? {{0,2}}\d[ABD-HJLNP-UW-Z]{{2}}|(?<![a-z])[a-z]{{1,2}}\d\d? \d[abd-hjlnp-uw-z]{{2}}){WORD_END}(?!\d)"
+    rf"(?<![A-Z\d])(?:[A-PR-UWYZ][A-HK-Y]?\d[A-Z\d]? {{0,2}}\d[ABD-HJLNP-UW-Z]{{2}}"
+    rf"|(?<![a-z])[a-z]{{1,2}}\d\d? \d[abd-hjlnp-uw-z]{{2}}){WORD_END}(?!\d)"
 )
 _NOT_A_POSTCODE = re.compile(r"\w+ (?:1st|2nd|3rd|\d(?:th|hr|yr|ng|ug|bd))|[ctl]\d .*|b12 .*", re.IGNORECASE)
 _ZIP = re.compile(r"\d{5}(?:-\d{4})?(?!\d)|\d{4}(?![\d/]|[.-]\d)")
@@ -36,7 +42,7 @@ _BEFORE_A_TOWN = ("in", "from", "to", "near", "of")
 
 def _in_town(note: Note, i: int) -> bool:
     key = note.keys[i]
-    return key.isalpha() and (likeness(key) > Likeness.NEVER or key == "upon" and note.is_title(i + 1))
+    return key.isalpha() and (likeness(key) > Likeness.NEVER or (key == "upon" and note.is_title(i + 1)))
 
 
 def _goes_on(note: Note, i: int) -> bool:

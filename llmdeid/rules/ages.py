@@ -11,7 +11,8 @@ from llmdeid.rules.note import LIKELY, SURE, Note
 
 _OLDEST = 120
 _OLD = re.compile(
-    r"""[ -]{0,3}(?:(?:years?|yrs?|y|months?|mths?|mos?|weeks?|wks?|days?)\.?(?:[ ]\d\d?[ ]mo\w*)?[\s-]{0,3}(?:old|of[ ]age|young)
+    r"""[ -]{0,3}(?:(?:years?|yrs?|y|months?|mths?|mos?|weeks?|wks?|days?)\.?(?:[ ]\d\d?[ ]mo\w*)?
+      [\s-]{0,3}(?:old|of[ ]age|young)
     | y[./]?[ ]?o\.?(?:[awhb]{0,2}[mf])?(?![a-z])
     | (?:years?|yrs?|y|m/o|mo)\.?[ ,/]{0,2}(?:[mf]|male|female|man|woman|boy|girl|lady|gent\w*)\b
     | (?:st|nd|rd|th)[ ]birthday)""",
@@ -21,10 +22,11 @@ _SEX = re.compile(
     r"(?:[MFmf]| ?/ ?[MF]| [MF]| (?i:male|female))(?![\w/+-])(?! (?i:cath|foley|sheath|drain|tube|stent|walk))"
 )
 _MEASURED = re.compile(
-    r"(?:\b(?:t|temp\w*|tmax|fever\w*|febrile|to|of|x|be|size|blocks?|walk\w*|mobil\w+|for|in|with|and)\W{0,3}|\d[\w, -]{0,3})$"
+    r"(?:\b(?:t|temp\w*|tmax|fever\w*|febrile|to|of|x|be|size|blocks?|walk\w*|mobil\w+|for|in|with|and)\W{0,3}"
+    r"|\d[\w, -]{0,3})$"
 )
-_AFTER_BIRTH_DATE = re.compile(r"(?:dob|d\.o\.b|birth|born)\b.{6,24}\($")
-_IN_YEARS = re.compile(r" ?(?:y|yrs?|years?)?(?: ?[MF])?\)", re.IGNORECASE)
+_AFTER_BIRTH_DATE = re.compile(r"(?:dob|d\.o\.b|birth|born)\b.{6,24}[( ]$")
+_IN_YEARS = re.compile(r" ?(?:(?:y|yrs?|years?)\b|(?: ?[MF])?\))", re.IGNORECASE)
 _EVENT = re.compile(
     r"\b(?:died|deceased|passed|dx|diagnosed|mother|father|brother|sister|mum|mom|dad|aunt|uncle|grand\w+|[mp]g[mf]|menarche"
     r"|menopause|came|moved|retired|married|started|quit|left school)\b[^.;]{0,30} at $"
@@ -33,7 +35,8 @@ _IS = re.compile(
     r"\b(?:s?he|patient|pt|who|you|i|mother|father|mum|mom|dad|wife|husband|son|daughter|brother|sister)(?: is| was| are| am|'s|'m)(?: now)? $"
 )
 _ENDS_CLAUSE = re.compile(
-    r"[,.;)](?!\d)|\n|\t|  |$| (?:and|with|from|of|when|but|now|in|next|this|is)\b| ?(?:y|yrs?|years)(?:[,.;)\t\n]|  )"
+    r"[,.;)](?!\d)|\n|\t|  |$| (?:and|with|from|of|when|but|now|in|next|this|is)\b"
+    r"| ?(?:y|yrs?|years)(?:[,.;)\t\n]|  )"
 )
 _AFTER_NAME = frozenset({", ", " (", "\n(", " ", "\t", " | ", "  ", " is ", " was ", " is now ", ", now ", ", who is "})
 _DECADE = re.compile(r"\b(?:his|her|their) (?:(?:early|mid|late)[ -])?$")
@@ -85,8 +88,8 @@ def _is_bare_age(note: Note, first: int, end: int) -> bool:
         )
         is_measure = not note.opens_field(first) and _MEASURED.search(note.before(first, 14))
         return spaced and not note.keys[first].startswith("0") and not is_measure
-    if note.gaps[first].endswith("("):
-        return bool(_IN_YEARS.match(text, end) and _AFTER_BIRTH_DATE.search(note.before(first)))
+    if _IN_YEARS.match(text, end) and _AFTER_BIRTH_DATE.search(note.before(first)):
+        return note.gaps[first].endswith("(") or note.keys[first + 1].startswith("y")
     if note.keys[first - 1] in ("at", "is", "was", "now", "are", "am", "s", "m") and _ENDS_CLAUSE.match(text, end):
         return bool(_EVENT.search(note.before(first, 50)) or _IS.search(note.before(first)))
     return (

@@ -26,7 +26,7 @@ _PATIENT_DETAIL = re.compile(
       (?: (?:mrn|urn?|dob|d\.o\.b|nhs|chi|born|hosp[ ]no|date[ ]of[ ]birth|mr[#]|aged?)\b
         | \d{1,3}[ ]?(?:[mf]\b|y/?o|y\.o|yrs?\b|y\b|-?years?[ -]old)
         | [a-z]{0,2}\d{6,10}\b | \d{3,4}-\d\d-\d\d\b | \d\d?/\d\d?/(?:19|20)\d\d )
-    | ,[ ]\d\d[,.][ ] | [ ]\d\d\t | [ ]\(\d\d\)
+    | ,[ ](?:\d\d|now[ ]\d\d?)[,.][ ] | [ ]\d\d\t | [ ]\(\d\d\)
     | (?:[ ]is|,)[ ]an?[ ](?:\w+[ ]){0,2}\d{1,3}[ -]?(?:y|month)""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -98,7 +98,7 @@ def _is_lone_name(note: Note, i: int) -> bool:
         return likeness(key) == Likeness.NAME and is_given(key) and note.keys[i + 1] in words("speech verb")
     if (
         _PATIENT_DETAIL.match(note.text, note.ends[i])
-        and (is_given(key) or note.keys[i + 1] in ("aged", "is"))
+        and (is_given(key) or note.keys[i + 1] in ("aged", "is", "now"))
         and key not in _MONTHS
     ):
         return True
@@ -158,7 +158,9 @@ def _may_be_listed(note: Note, i: int) -> bool:
         return False
     if is_surname(key):
         return not is_everyday(key) or note.is_capital(i + 1)
-    return note.is_capital(i + 1) or note.keys[i + 1] in words("speech verb") or note.keys[i + 1] in ("aged", "is")
+    return (
+        note.is_capital(i + 1) or note.keys[i + 1] in words("speech verb") or note.keys[i + 1] in ("aged", "is", "now")
+    )
 
 
 def _under_record_number(note: Note) -> Iterator[Span]:

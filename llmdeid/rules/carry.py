@@ -82,7 +82,7 @@ def _next_part(note: Note, i: int, owners: dict[str, Name], owner: Name) -> int 
 
 
 def _is_mention(note: Note, i: int) -> bool:
-    """A name that is also an everyday word (Dr White, white tumour) needs its case or its neighbours to vouch for it."""
+    """A name that is an everyday word (Dr White, white tumour) needs its case or its neighbours to vouch for it."""
     key, previous = note.keys[i], note.keys[i - 1]
     if (key in words("particle") and not note.is_title(i)) or (len(key) < 4 and note.touches_digit(i)):
         return False

@@ -39,7 +39,8 @@ _CLINICAL_CODE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _CODED_AS = re.compile(
-    r"\b(?:cpt|snomed|loinc|icd|ndc|pmid|omim|isbn|doi|codes?|mbs|item|model|clone|cat|load|count|platelets|plt|ck|hcg)\b\W*(?:\w+\W+)?$"
+    r"\b(?:cpt|snomed|loinc|icd|ndc|pmid|omim|isbn|doi|codes?|mbs|item|model|clone"
+    r"|cat|load|count|platelets|plt|ck|hcg)\b\W*(?:\w+\W+)?$"
 )
 _DIALLED = re.compile(
     r"\b(?:call\w*|ring|phone\w*|try|reach\w*|contact\w*|text|sms|cell|mob\w*|number)\b[^\n\d]{0,30}$"

@@ -15,12 +15,14 @@ _LINE_END = r"(?= *\n| *$)"
 _SECTION = r" *(?:\n|$|(?i:micro|macro|diagnosis|comment|conclusion|summary))|  "
 _PLACES = (
     # In brackets that close a paragraph.
-    rf"\((?:(?<=[.\t\n]\()|(?<=[. \t] \()|(?=[^()]{{2,14}} {_DAY}\)))(?:TO: ?)?(?P<all>{_GROUP})(?: {_DAY})?\)(?=\.?(?:{_SECTION}))",
+    rf"\((?:(?<=[.\t\n]\()|(?<=[. \t] \()|(?=[^()]{{2,14}} {_DAY}\)))"
+    rf"(?:TO: ?)?(?P<all>{_GROUP})(?: {_DAY})?\)(?=\.?(?:{_SECTION}))",
     rf"TO:(?<![A-Z] TO:) ?(?P<all>{_GROUP})(?! [A-Za-z]{{2}})",
     # Author and typist.
     rf"(?:\n|\. ?|  )(?P<all>[A-Z]{{2,3}}(?:[/:][A-Z]{{2,3}})?[/:][a-z]{{2,3}})(?={_SECTION}| {_DAY})",
     # After a paragraph's last full stop: with a date, as a pair, or ending the note.
     rf"\. {{1,3}}(?P<all>[A-Z]{{2,3}}(?:/{_ONE})?)(?: {_DAY}(?={_SECTION})|(?<=/..){_LINE_END}|(?=\s*$))",
+    r"\. {0,3}(?P<all>[A-Z]{2,3}?)(?=MICROSCOPIC)",
     # The author column of a practice's journal.
     r"\n\d\d?[/.-]\w{1,3}[/.-]\d{2,4}(?: \d\d:\d\d)?(?:  +|\t)(?P<all>[A-Z]{2,3})(?=  |\t)",
     rf" --?(?P<all>[a-z]{{2,3}}|[A-Z]{{2,3}}){_LINE_END}",

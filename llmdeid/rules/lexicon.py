@@ -84,7 +84,8 @@ def likeness(key: str) -> Likeness:
     if is_listed(key):
         return Likeness.AMBIGUOUS if common else Likeness.NAME
     if is_medical(key):
-        return Likeness.NEVER
+        # A surname can end as a drug or a disease does.
+        return Likeness.NEVER if common or key in derived("rare_words") else Likeness.WORD
     if common or key in derived("rare_words") or (key.isascii() and (len(key) < 3 or not re.search("[aeiouy]", key))):
         return Likeness.WORD
     return Likeness.UNKNOWN

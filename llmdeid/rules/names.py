@@ -27,6 +27,9 @@ def is_initial(note: Note, i: int) -> bool:
     word, following = note.words[i], note.gaps[i + 1]
     if len(word) != 1 or not word.isalpha() or note.touches_digit(i) or note.gaps[i] == "'":
         return False
+    # D/W, IVb
+    if (note.gaps[i] == "/" and len(note.keys[i - 1]) == 1) or (following == "" and len(note.words[i + 1]) < 3):
+        return False
     if following in ("/", "&", "+") or following.startswith(":") or (following == "-" and len(note.words[i + 1]) > 1):
         return False
     is_degree_or_caption = note.phrase(i, i + 2) in ("m d", "d o", "r n") and not note.is_title(i + 2)
@@ -255,6 +258,8 @@ def name_list(
     for _ in range(_MOST_NAMES):
         gap = note.gaps[stop]
         dotted = len(note.words[stop - 1]) == 1 and gap.startswith(".")
+        if gap == ", " and note.words[stop] in ("Jr", "JR", "Jnr", "Snr", "III"):
+            stop, dotted = stop + 1, note.gaps[stop + 1].startswith(".")
         yield mark(note.starts[first], note.ends[stop - 1] + dotted, label, rule, confidence)
         if gap in ("/", " / ", " & ", "; ") or (plural and gap == ", "):
             first = stop + (note.keys[stop] == "and")

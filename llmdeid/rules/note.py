@@ -23,7 +23,7 @@ WORD_END = r"(?:(?![A-Za-z])|(?=CLINICAL|M[AI]CROSCOP|DIAGNOSIS|[A-Z][a-z]{2}))"
 
 # Exports lose their line breaks, so a change of case, or a heading inside a run of capitals, also ends a token.
 _TOKEN = re.compile(
-    r"([a-z]+|[0-9]+"
+    r"((?:o')?[a-z]+|[0-9]+"
     r"|(?:(?:Ma?c|D[aeiu]|L[ae]|[OD]')(?=[A-Z]))?"
     r"(?:[A-Z][a-z]+|[A-Z]+?(?=CLINICAL|M[AI]CROSCOP|DIAGNOSIS|FRCPA|MRN|DOB(?![A-Z]))|[A-Z]+(?![a-z]))"
     r"|[^\W_A-Za-z0-9]+)"
@@ -75,7 +75,7 @@ class Note:
         offsets = list(accumulate(map(len, parts)))
         self.count = len(parts) // 2
         self.words: list[str] = parts[1::2] + [""] * _PADDING
-        self.keys = list(map(str.lower, self.words))
+        self.keys = " ".join(self.words).lower().replace("'", "").split(" ")
         self.gaps: list[str] = parts[0::2] + ["\n"] * (_PADDING - 1)
         self.gaps[0] = "\n" + self.gaps[0]
         self.gaps[self.count] += "\n"

@@ -165,7 +165,7 @@ def _after_cues(note: Note, cues: Cues) -> Iterator[Span]:
     ):
         for start, first in cues[section]:
             gap, key = note.gaps[first], note.keys[start]
-            if section == "person cue" and likeness(note.keys[first]) <= Likeness.WORD and len(note.keys[first]) > 3:
+            if section == "person cue" and likeness(note.keys[first]) <= Likeness.WORD and len(note.keys[first]) > 4:
                 continue
             if gap not in _AFTER_CUE and not (gap == "" and note.is_capital(first) and len(key) > 2):
                 continue
@@ -175,6 +175,10 @@ def _after_cues(note: Note, cues: Cues) -> Iterator[Span]:
                 note.words[start].isupper() and note.is_title(first) and gap == " "
             ):
                 continue
+            if section == "relative" and note.keys[first] == "of" and note.keys[first + 2] in ("years", "yrs"):
+                first += 3
+            if key in ("told", "asked", "informed") and note.keys[first] in ("her", "him", "them", "pt"):
+                first += 1
             is_linked = section in ("relative", "role") and note.keys[first] in ("is", "named", "called")
             if is_linked and (note.is_title(first + 1) or is_given(note.keys[first + 1])):
                 first += 1

@@ -54,6 +54,8 @@ def _is_region(note: Note, first: int, stop: int, label: str) -> bool:
         return note.is_title(first) or not is_word or (label == "COUNTRY" and note.keys[first - 1] != "the")
     if note.gaps[first].endswith("(") and note.gaps[stop].startswith(")") and note.is_title(first):
         return label != "CITY" or not is_name
+    if note.gaps[first] == " " and note.is_title(first - 1) and not note.opens_sentence(first - 1):
+        return False
     if is_word or is_name or (single and (len(key) < 4 or (is_surname(key) and label == "CITY"))):
         return False
     return note.is_title(first) or (note.is_capital(first) and "," in note.gaps[first])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from llmdeid.document import Span
 from llmdeid.rules.cues import Cues
-from llmdeid.rules.lexicon import is_medical, words
+from llmdeid.rules.lexicon import Likeness, is_everyday, is_medical, likeness, words
 from llmdeid.rules.note import GUESS, LIKELY, Note
 
 _JOB_ENDING = re.compile(r".{3,}(?:er|or|ist|man|ian)")
@@ -33,6 +33,10 @@ def _read_job(note: Note, first: int, jobs: dict[int, int], cue: str) -> int:
     if cue == "past":
         agents = (i + 1 for i in range(first, min(end, first + 2)) if _JOB_ENDING.fullmatch(note.keys[i]))
         return next((stop for stop in agents if not is_medical(note.keys[stop - 1])), first)
+    # "a 61-year-old taxidermist from"
+    if cue == "age" and first < end < first + 3 and _JOB_ENDING.fullmatch(last := note.keys[end - 1]):
+        is_word = likeness(last) == Likeness.WORD and not is_everyday(last) and not last.endswith("ian")
+        return end if is_word and note.keys[end] != "with" and not any(map(is_medical, note.keys[first:end])) else first
     return first
 
 
@@ -52,7 +56,9 @@ def _starts(note: Note, cues: Cues) -> dict[int, str]:
             starts[i + 1] = "weak"
     for cue, first in cues["weak job cue"]:
         if note.gaps[first] in (" ", "-", ". ", "\n"):
-            starts[first] = "past" if note.keys[cue] in _PAST else "weak"
+            starts[first] = (
+                "past" if note.keys[cue] in _PAST else "age" if note.keys[first - 1] in ("old", "yo") else "weak"
+            )
     for _, first in cues["job cue"]:
         if note.keys[first - 1] == "as" or ":" in note.gaps[first]:
             starts[first] = "firm"
@@ -65,6 +71,9 @@ def find_professions(note: Note, cues: Cues) -> Iterator[Span]:
         for _ in range(3):
             first += note.keys[first] in words("before a job")
         if first < note.count and (stop := _read_job(note, first, jobs, cue)) > first:
+            # In "a UPS driver", the capitals name the employer.
+            while note.is_capital(first) and note.words[stop - 1].islower() and not note.opens_sentence(first):
+                first += 1
             yield note.span(first, stop, "PROFESSION", "job-cue", LIKELY)
             if note.keys[stop] == "and" and (end := _read_job(note, stop + 1, jobs, "weak")) > stop + 1:
                 yield note.span(stop + 1, end, "PROFESSION", "job-cue", LIKELY)

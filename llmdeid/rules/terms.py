@@ -24,7 +24,7 @@ class Terms:
         self._automaton.make_automaton()
 
     def find(self, note: Note, *, glued: bool = False) -> Iterator[tuple[int, int, str]]:
-        """Start, end and label of each mention. It is whole words, unless `glued` lets a code run into its neighbours."""
+        """Start, end and label of each mention: whole words, unless `glued` lets a code run into its neighbours."""
         if not len(self._automaton):
             return
         edges = [0, *accumulate(map(len, note.keys[: note.count]))]

@@ -14,7 +14,7 @@ _WARD_NUMBER = re.compile(
     rf"(?:\d{{1,2}}[A-Za-z]{{0,2}}?|[A-Z]\d{{0,2}}){WORD_END}(?: (?i:north|south|east|west))?(?![\d/:']|[.,]\d)"
 )
 _ROOM_NUMBER = re.compile(
-    rf"(?:[A-Z]{{1,4}}-?|[a-z])?\d{{1,4}}(?:-?[A-Za-z]\d{{0,2}}|-\d{{1,3}})?{WORD_END}(?![\d/:%]|\.\d)"
+    rf"(?:[A-Z]{{1,4}}-?|[a-z])?\d{{1,4}}(?:-?[A-Za-z](?:-?\d{{1,3}})?|-\d{{1,3}})?{WORD_END}(?![\d/:%]|\.\d)"
 )
 _LOCATION = re.compile(r"(?P<ward>[^\n:\t]{1,40}?) ?- ?(?P<site>[A-Z][A-Z'&. -]{5,60}[A-Z])(?=\n|$|  |\t)")
 _WARD_FIELD = re.compile(

@@ -12,10 +12,9 @@ from llmdeid.labels import LABELS, TEMPORAL
 from llmdeid.rules import RuleRecognizer, carry_names, clinical_ranges
 
 NOTES = Path(__file__).parents[2] / "eval" / "data" / "notes_dev.jsonl"
-PIECES = (
-    "Dr|Mr|Ann|SMITH|van|Hospital|Ward|St|Road|MRN|NSW|2380|4410273|12|yo|aged|by|of|at|in|wife|MD|the|Box|'s|A|Leeds|é|\u0301"
-    "|\u200b|\r\n|\n| | | |, |. |:|(|)|-|/|@|.com|٣|²|İ|\udc9d|李|disease|works as|4/9/21"
-).split("|")
+WORDS = "Dr Mr Ann SMITH van Hospital Ward St Road MRN NSW 2380 4410273 12 yo aged by of at in wife MD the Box 's A"
+SIGNS = "é\u0301\u200b\n    :()-/@٣²İ\udc9d李"
+PIECES = [*WORDS.split(), *SIGNS, "\r\n", ", ", ". ", ".com", "Leeds", "disease", "works as", "4/9/21"]
 
 
 def find(text, **fields):
