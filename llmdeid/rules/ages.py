@@ -32,7 +32,8 @@ _EVENT = re.compile(
     r"|menopause|came|moved|retired|married|started|quit|left school)\b[^.;]{0,30} at $"
 )
 _IS = re.compile(
-    r"\b(?:s?he|patient|pt|who|you|i|mother|father|mum|mom|dad|wife|husband|son|daughter|brother|sister)(?: is| was| are| am|'s|'m)(?: now)? $"
+    r"\b(?:s?he|patient|pt|who|you|i|mother|father|mum|mom|dad|wife|husband|son|daughter|brother|sister)"
+    r"(?: is| was| are| am|'s|'m)(?: now)? $"
 )
 _ENDS_CLAUSE = re.compile(
     r"[,.;)](?!\d)|\n|\t|  |$| (?:and|with|from|of|when|but|now|in|next|this|is)\b"

@@ -157,6 +157,11 @@ def _joins(note: Note, i: int) -> bool:
         return (len(previous) == 1 or previous == "st") and goes_on
     if gap == "'":
         return len(key) > 1 and key not in ("ll", "ve", "re")
+    if gap in ("  ", "   ", "    "):
+        # Columns are spaced like this too, so only a given name on its own goes on.
+        is_alone = is_given(previous) and not (note.gaps[i - 1] == " " and likeness(note.keys[i - 2]) > Likeness.WORD)
+        is_last = "," in note.gaps[i - 1] or note.gaps[i + 1].startswith((":", "#"))
+        return is_alone and not is_last and likeness(key) > Likeness.WORD and note.is_title(i) == note.is_title(i - 1)
     if gap in ("\n", " \n"):
         wraps = len(note.before(i - 1, 60)) > 50 and is_given(previous) and not note.gaps[i + 1].startswith(":")
         return wraps and likeness(key) > Likeness.AMBIGUOUS
