@@ -1,0 +1,42 @@
+import random
+
+import pytest
+
+from llmdeid import Pipeline, instances
+from llmdeid.train.augment import Variation, oversample
+from llmdeid.train.recipe import Augment
+from tests.invented import marked, notes, quoted
+
+SENTENCES = [
+    "We saw her again on [4/9/2021|DATE=2021-09-04] and she was with [Ann Lee|PATIENT] as before",
+    "Booked for [25/12/1999|DATE=1999-12-25] with [Bo Tran|PATIENT]",
+    "Back on [Friday|DATE=2021-09-10]",
+    "The wound is clean and dry with no sign of infection",
+]
+EXAMPLES = instances.prepare(marked(sentence, locale="en_AU") for sentence in SENTENCES)[0]
+
+
+def variants(example, **settings):
+    vary = Variation(EXAMPLES, Augment(**settings), {})
+    return [vary(example, random.Random(seed)) for seed in range(20)]
+
+
+@pytest.mark.parametrize("option", ["swap", "surrogates"])
+def test_new_spans_have_the_right_values(option):
+    varied = variants(EXAMPLES[0], **{option: 1})
+    assert len({quoted(each)[0] for each in varied}) > 1
+    assert len({quoted(each)[1] for each in varied}) > 1
+    reread = Pipeline.load("rules").annotate(each.as_document() for each in varied)
+    assert [each.spans[0].value for each in varied] == [each.spans[0].value for each in reread]
+    assert set(variants(EXAMPLES[2], **{option: 1})) == {EXAMPLES[2]}
+
+
+def test_noise_changes_words_but_no_span():
+    varied = variants(EXAMPLES[0], noise=1)
+    assert all(each.text != EXAMPLES[0].text and each.items == EXAMPLES[0].items for each in varied)
+
+
+def test_only_rare_labels_are_repeated():
+    common = instances.prepare(notes(30))[0]
+    rare = instances.prepare([marked("A [baker|PROFESSION]")])[0]
+    assert oversample(common + rare, 5) == common + rare * 5

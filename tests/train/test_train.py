@@ -1,0 +1,136 @@
+"""Real training runs of small models."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+
+import pytest
+from safetensors.torch import load_file
+
+from llmdeid import Pipeline
+from tests import invented
+from tests.conftest import ROOT
+
+
+def manifest_of(folder):
+    return json.loads((folder / "llmdeid.json").read_text())
+
+
+def assert_learns_and_annotates(folder):
+    losses = manifest_of(folder)["training"]["losses"]
+    assert min(losses[-2:]) < 0.7 * losses[0]
+    assert not (folder / "checkpoints").exists()
+    found = Pipeline.load(folder, overrides=["threshold=0.05"]).annotate(invented.notes(3, seed=1))
+    assert any(note.spans for note in found)
+
+
+def train(cli, recipe, settings):
+    result = cli("train", recipe, *settings)
+    assert result.code == 0, result.err
+    assert result.out == ""
+    return result
+
+
+def test_lora_writes_a_self_describing_folder(tuned):
+    assert_learns_and_annotates(tuned)
+    manifest = manifest_of(tuned)
+    assert (manifest["version"], manifest["weights"], manifest["valued"]) == (1, "adapter", ["DATE"])
+    assert set(manifest["labels"]) == {"PATIENT", "DOCTOR", "DATE"}
+    assert len(manifest["base"]["revision"]) == 40
+    assert manifest["training"]["validation"]["f1"] > 0.8
+
+
+@pytest.mark.parametrize("recipe", ["pythia/qlora", "pythia/full"])
+def test_other_methods(cli, tiny_settings, tmp_path, recipe):
+    assert "validation F1" in train(cli, recipe, tiny_settings(tmp_path, 16)).err
+    assert_learns_and_annotates(tmp_path)
+
+
+def test_the_paper_recipe_learns_to_stop_at_its_added_token(cli, tiny_settings, tmp_path):
+    train(cli, "pythia/paper", tiny_settings(tmp_path / "model", 120, "data.validation_share=0"))
+    assert cli("export", tmp_path / "model", "-o", tmp_path / "merged").code == 0
+    (outcome,) = Pipeline.load(tmp_path / "merged").examine(invented.notes(1))
+    assert outcome.problem is None
+    assert outcome.document.spans
+
+
+def test_a_chat_model_is_asked_through_its_template(cli, tiny_settings, tmp_path):
+    chat = ["model.name=HuggingFaceTB/SmolLM2-135M-Instruct", "prompt=instruction", "data.validation_share=0"]
+    small = ["trainer.per_device_train_batch_size=2", "trainer.learning_rate=2e-3", "trainer.logging_steps=1"]
+    train(cli, "pythia/lora", tiny_settings(tmp_path, 8, *chat, *small))
+    assert manifest_of(tmp_path)["chat"]
+    assert_learns_and_annotates(tmp_path)
+
+
+def test_options(cli, tiny_settings, tmp_path):
+    options = ["model.frozen_layers=[2,3]", "trainer.neftune_noise_alpha=5", "trainer.gradient_checkpointing=true"]
+    variety = ["data.window=1", "augment.noise=0.15", "augment.surrogates=0.2", "augment.templates=[question]"]
+    train(cli, "pythia/lora", tiny_settings(tmp_path, 16, *options, *variety))
+    assert_learns_and_annotates(tmp_path)
+    assert manifest_of(tmp_path)["segmentation"]["window"] == 1
+    weights = load_file(tmp_path / "adapter_model.safetensors")
+    moved = {name.split("layers.")[1][0] for name, weight in weights.items() if "lora_B" in name and weight.any()}
+    assert moved == set("0145")
+
+
+@pytest.mark.parametrize("recipe", ["pythia/lora", "pythia/full"])
+def test_continuing_from_a_model_keeps_what_it_knew(cli, tiny_settings, tuned, tmp_path, recipe):
+    train(cli, recipe, tiny_settings(tmp_path, 2, f"model.start_from={tuned}", "data.label_map={DOCTOR: PATIENT}"))
+    before, after = manifest_of(tuned), manifest_of(tmp_path)
+    assert after["training"]["losses"][0] < 0.3 * before["training"]["losses"][0]
+    assert (after["labels"], after["label_map"]) == (before["labels"], {"DOCTOR": "PATIENT"})
+
+
+def test_a_diverging_run_stops(cli, tiny_settings, tmp_path):
+    result = cli("train", "pythia/lora", *tiny_settings(tmp_path, 20, "trainer.learning_rate=1e30"))
+    assert (result.code, "not finite" in result.err) == (2, True)
+    assert not (tmp_path / "llmdeid.json").exists()
+
+
+def test_a_finished_model_is_not_overwritten(cli, tiny_settings, tuned):
+    result = cli("train", "pythia/lora", *tiny_settings(tuned, 2))
+    assert (result.code, "already holds a finished model" in result.err) == (2, True)
+
+
+def test_a_killed_run_resumes_to_the_same_model(cli, tiny_settings, tmp_path):
+    def settings(name, *more):
+        return tiny_settings(tmp_path / name, 36, "trainer.save_steps=4", "data.validation_share=0", *more)
+
+    with subprocess.Popen([sys.executable, "-m", "llmdeid", "train", "pythia/lora", *settings("killed")]) as process:
+        while not (tmp_path / "killed/checkpoints/checkpoint-12").exists():
+            assert process.poll() is None
+            time.sleep(0.005)
+        process.kill()
+    assert "other settings" in cli("train", "pythia/lora", *settings("killed", "lora.r=4")).err
+    assert "Resuming from" in train(cli, "pythia/lora", settings("killed")).err
+    train(cli, "pythia/lora", settings("whole"))
+    resumed, whole = (manifest_of(tmp_path / name)["training"]["losses"] for name in ("killed", "whole"))
+    assert resumed == pytest.approx(whole, abs=0.05)
+
+
+slow = pytest.mark.skipif(not os.environ.get("LLMDEID_TEST_ALL_LAUNCHERS"), reason="needs LLMDEID_TEST_ALL_LAUNCHERS")
+
+
+@pytest.mark.parametrize(
+    ("config", "recipe"),
+    [
+        ("zero2", "lora"),
+        ("zero3", "full"),
+        pytest.param("single", "lora", marks=slow),
+        pytest.param("ddp", "lora", marks=slow),
+        pytest.param("zero3", "lora", marks=slow),
+        pytest.param("zero3-offload", "full", marks=slow),
+    ],
+)
+def test_accelerate_launch(tiny_settings, tmp_path, config, recipe):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        address = ["--main_process_ip", "127.0.0.1", "--main_process_port", str(free.getsockname()[1])]
+    launch = [sys.executable, "-m", "accelerate.commands.accelerate_cli", "launch", *address]
+    script = ["--config_file", ROOT / f"recipes/accelerate/{config}.yaml", "-m", "llmdeid.train", f"pythia/{recipe}"]
+    settings = tiny_settings(tmp_path, 12, "data.validation_share=0.01")
+    subprocess.run([*launch, *script, *settings], check=True, timeout=600)
+    assert manifest_of(tmp_path)["training"]["processes"] == (1 if config == "single" else 2)
+    assert_learns_and_annotates(tmp_path)
