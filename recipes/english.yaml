@@ -17,4 +17,4 @@ trainer:
   num_train_epochs: 1
   per_device_train_batch_size: 20
   eval_strategy: steps
-  eval_steps: 700
+  eval_steps: 1000
