@@ -63,6 +63,8 @@ class Finding:
     counts: Counter[str] = field(default_factory=Counter)
     complete: bool = True
     """False when some of the text was not read. Such a document is never released."""
+    dropped: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+    """For each line that a filter dropped, the filter and the label as the model wrote it."""
 
 
 class Recognizer(Protocol):

@@ -33,6 +33,8 @@ class PipelineSettings(ModelSettings):
     """The site's own patterns, deny lists and allow lists."""
     sredh: bool = False
     """Read dates by the SREDH corpus's conventions."""
+    raw: bool = False
+    """For studies: give the model's own answer, without the filters or the time normaliser."""
 
     @pydantic.field_validator("recognizers")
     @classmethod
@@ -43,6 +45,8 @@ class PipelineSettings(ModelSettings):
 
     @pydantic.model_validator(mode="after")
     def _ignores_nothing(self) -> Self:
+        if self.raw and "rules" in self.recognizers:
+            raise ValueError("raw is for a model alone, without the rules")
         if self.rules and "rules" not in self.recognizers:
             raise ValueError("site rules need the rules recognizer; use --pipeline hybrid --model DIR")
         if self.recognizers == ("rules",) and {"model", "backend", "examples"} & self.model_fields_set:
@@ -79,6 +83,7 @@ class Pipeline:
         site = rules.SiteRules.load(settings.rules) if settings.rules else None
         self._rules = rules.RuleRecognizer(site) if "rules" in settings.recognizers else None
         self._model: Recognizer | None = None
+        self._undefined: dict[str, str] = {}
         self.rewriter = rewriter
         self.fingerprint = {"pipeline": _fingerprint(settings, site, self._locale)}
         """Hashes of all that decides which spans are found."""
@@ -147,6 +152,8 @@ class Pipeline:
 
     def rewrite(self, annotated: Document) -> Document:
         """The note as it can be released, going by the spans that it carries."""
+        if self._settings.raw:
+            raise LlmdeidError("raw is for measuring a model with annotate. Leave it out to de-identify.")
         return self.rewriter.rewrite(replace(annotated, locale=annotated.locale or self._locale))
 
     def examine(self, documents: Sequence[Document]) -> list[Outcome]:
@@ -172,8 +179,20 @@ class Pipeline:
         except LlmdeidError:
             raise BadRecord("locale", "its locale is not known; use one such as en_US, en_AU or en_GB") from None
 
+    def _unplaced(self, finding: Finding) -> Iterator[Span]:
+        """An empty span for each labelled line that a filter dropped."""
+        for reason, label in finding.dropped:
+            if label and reason == "out_of_definition":
+                # An invented label may quote the note.
+                label = self._undefined.setdefault(label, f"UNDEFINED-{len(self._undefined) + 1}")
+            if label:
+                yield Span(0, 0, label, source=f"filter:{reason}")
+
     def _conclude(self, original: Document, document: Document, by_rules: Finding, by_model: Finding) -> Outcome:
         counts = by_rules.counts + by_model.counts
+        if self._settings.raw:
+            problem = None if by_model.complete else "it was not fully read"
+            return Outcome(replace(original, spans=(*self._unplaced(by_model), *by_model.spans)), counts, problem)
         if not (by_rules.complete and by_model.complete):
             problem = "the server gave no answer" if counts["sentences_unanswered"] else "an answer was cut off"
             return Outcome(replace(original, spans=()), counts, f"it was not fully read: {problem}")

@@ -60,11 +60,17 @@ def parse(answer: str, valued: Container[str] = TEMPORAL) -> list[Item]:
 
 
 def place(
-    text: str, items: Sequence[Item], labels: Container[str] | None = None, *, unlisted: bool = False
+    text: str,
+    items: Sequence[Item],
+    labels: Container[str] | None = None,
+    *,
+    unlisted: bool = False,
+    log: list[tuple[str, str]] | None = None,
 ) -> tuple[list[Span], Counter[str]]:
     """Give each item its offsets in `text`, and count what the three filters drop.
 
-    With `unlisted`, a word or phrase that the answer names is also placed wherever else it stands whole.
+    With `unlisted`, a word or phrase that the answer names is also placed wherever else it stands whole. `log` gains
+    the filter and the label of each dropped item.
     """
     view = View(text)
     taken = bytearray(len(view.text))
@@ -76,12 +82,17 @@ def place(
         taken[start:end] = b"\1" * (end - start)
         placed.append((start, end, item))
 
+    def drop(reason: str, item: Item) -> None:
+        dropped[reason] += 1
+        if log is not None:
+            log.append((reason, item.label))
+
     cursor = 0
     for item in items:
         if not item.label or (labels is not None and item.label not in labels):
-            dropped["out_of_definition"] += 1
+            drop("out_of_definition", item)
         elif not (found := list(_occurrences(view.text, View(item.text).text))):
-            dropped["out_of_report"] += 1
+            drop("out_of_report", item)
         else:
             # A repeat of a whole word is surplus, and not a hint to look inside other words.
             found = [at for at in found if _is_separable(view.text, *at)] or found
@@ -90,7 +101,7 @@ def place(
                 take(start, cursor, item)
                 mentions.append((found, item))
             else:
-                dropped["repeat"] += 1
+                drop("repeat", item)
     if unlisted:
         for found, item in mentions:
             for start, end in found if len(item.text) > 2 and not item.text.isdigit() else ():

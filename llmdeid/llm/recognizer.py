@@ -23,6 +23,7 @@ class _Tally:
     spans: list[Span] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
     complete: bool = True
+    dropped: list[tuple[str, str]] = field(default_factory=list, repr=False)
 
 
 class LlmRecognizer:
@@ -64,7 +65,10 @@ class LlmRecognizer:
                 else:
                     tally.counts["sentences_split_and_retried"] += 1
                     pending += [(tally, part) for part in _parts(sentence)]
-        return [Finding(tuple(sorted(t.spans, key=lambda span: span.start)), t.counts, t.complete) for t in tallies]
+        return [
+            Finding(tuple(sorted(t.spans, key=lambda span: span.start)), t.counts, t.complete, tuple(t.dropped))
+            for t in tallies
+        ]
 
     def _ask(self, batch: list[Instance]) -> list[Reply]:
         shown = self._examples(batch) if self._examples else [()] * len(batch)
@@ -91,7 +95,7 @@ class LlmRecognizer:
             items = [replace(item, confidence=sure) for item, sure in zip(items, reply.confidences, strict=True)]
         tally.counts["sentences"] += 1
         if items:
-            spans, dropped = target.place(sentence.text, items, self._dialect.labels, unlisted=True)
+            spans, dropped = target.place(sentence.text, items, self._dialect.labels, unlisted=True, log=tally.dropped)
             tally.counts += dropped
             at = sentence.start
             tally.spans += (replace(span, start=at + span.start, end=at + span.end, source="llm") for span in spans)
