@@ -1,5 +1,6 @@
 """Finds the bundled prompts and recipes: inside the package when installed, beside it in a checkout."""
 
+import os
 from pathlib import Path
 
 from llmdeid.errors import LlmdeidError
@@ -11,6 +12,12 @@ def folder(name: str) -> Path:
     """A bundled folder, such as `prompts` or `recipes/pipelines`."""
     installed = _PACKAGE / name
     return installed if installed.is_dir() else _PACKAGE.parent / name
+
+
+def cache(name: str) -> Path:
+    """A folder for what can be made again. It may not exist yet."""
+    usual = os.environ.get("XDG_CACHE_HOME") or Path("~/.cache").expanduser()
+    return Path(os.environ.get("LLMDEID_CACHE") or Path(usual, "llmdeid")) / name
 
 
 def names(name: str) -> list[str]:

@@ -3,7 +3,12 @@
 version: 1
 description: How the bundled English model is trained, on one pass over invented notes.
 extends: pythia/lora
+gate: 0.01
+lora:
+  r: 64
+  alpha: 64
 data:
+  max_chars: 240
   validation_share: 0.01
   max_duplicates: 1
   empty_share: 1
@@ -15,6 +20,7 @@ augment:
   rare_labels: 150
 trainer:
   num_train_epochs: 1
-  per_device_train_batch_size: 20
-  eval_strategy: steps
-  eval_steps: 1000
+  per_device_train_batch_size: 24
+  learning_rate: 4e-4
+  eval_strategy: "no"
+  logging_steps: 100

@@ -19,6 +19,19 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LLMDEID_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def hybrid():
+    """The default pipeline, in tag mode."""
+    return llmdeid.Pipeline.load(mode="tag")
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of public corpora beside the checkout."""

@@ -1,7 +1,7 @@
 """Puts a recognizer together from a pipeline's settings."""
 
 import json
-from collections.abc import Callable
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 from llmdeid.errors import LlmdeidError
 from llmdeid.llm import hub
 from llmdeid.llm.backends import Backend
+from llmdeid.llm.grounding import Grammar
 from llmdeid.llm.manifest import Manifest, Segmentation, digest, model_folder
 from llmdeid.llm.prompt import Dialect, Template, spell_labels
 from llmdeid.llm.recognizer import LlmRecognizer
@@ -33,14 +34,13 @@ def tuned(settings: ModelSettings) -> Assembled:
         raise LlmdeidError(f"vLLM needs merged weights. Make them with: llmdeid export {settings.model} -o MERGED")
     if settings.backend.chat:
         raise LlmdeidError("backend.chat is for few-shot models: a tuned model needs its own prompt, exactly.")
-    from llmdeid.llm import weights
+    from llmdeid.llm import tokenizer
+    from llmdeid.llm.gate import Gate
 
-    tokenizer = weights.tokenizer_of(folder, manifest, settings.base)
-    dialect = manifest.dialect(tokenizer)
-    backend = _backend(
-        settings, dialect, folder, lambda gpu: weights.load_merged(folder, manifest, tokenizer, settings.base, gpu)
-    )
-    recognizer = LlmRecognizer(backend, dialect, manifest.segmentation, max_tokens=settings.max_tokens)
+    dialect = manifest.dialect(tokenizer.load(manifest.tokenizer_folder(folder, settings.base)))
+    gate = Gate.load(folder).passes(dialect, manifest.gate) if manifest.gate and settings.gate else None
+    backend = _backend(settings, dialect, folder, manifest)
+    recognizer = LlmRecognizer(backend, dialect, manifest.segmentation, gate=gate, max_tokens=settings.max_tokens)
     return Assembled(recognizer, manifest.label_map, {"model": digest(folder)})
 
 
@@ -51,35 +51,26 @@ def few_shot(settings: ModelSettings) -> Assembled:
     hashes = {"pool": pool.digest}
     folder, tokenizer = None, None
     if settings.backend.kind != "openai":
-        from llmdeid.llm import weights
+        from llmdeid.llm.tokenizer import load
 
         folder = hub.fetch(settings.model)
-        tokenizer = weights.load_tokenizer(folder)
+        tokenizer = load(folder)
         hashes["model"] = folder.name
     elif template.short_labels:
         raise LlmdeidError("A template with short_labels needs the tokenizer, which a server does not share.")
     chat = settings.backend.chat if tokenizer is None else bool(tokenizer.chat_template)
     dialect = Dialect(template, spell_labels(pool.labels, template, tokenizer, {}), pool.valued, chat, tokenizer)
-    backend = _backend(settings, dialect, folder, lambda gpu: weights.load_for_inference(folder, gpu))
+    backend = _backend(settings, dialect, folder)
     recognizer = LlmRecognizer(backend, dialect, Segmentation(), examples=pool.choose, max_tokens=settings.max_tokens)
     return Assembled(recognizer, {}, hashes)
 
 
-def _backend(settings: ModelSettings, dialect: Dialect, folder: Any, load: Callable[[bool], Any]) -> Backend:
+def _backend(settings: ModelSettings, dialect: Dialect, folder: Any, manifest: Manifest | None = None) -> Backend:
     kind = settings.backend.kind
-    if kind == "transformers":
-        import torch
-
-        from llmdeid.llm.backends.local import LocalBackend
-        from llmdeid.llm.grounding import Grammar
-
-        grounded = settings.decoding != "free" and Grammar.suits(dialect)
-        if settings.decoding == "grounded" and not grounded:
-            raise LlmdeidError("Grounded decoding needs a byte-level tokenizer and closed_lines; set decoding=free.")
-        grammar = Grammar(dialect, settings.threshold) if grounded else None
-        return LocalBackend(load(torch.cuda.is_available()), dialect, grammar, settings.backend.context)
+    if kind in ("auto", "onnx", "transformers"):
+        return _local(settings, dialect, folder, manifest)
     if settings.decoding == "grounded":
-        raise LlmdeidError("Only the transformers backend has grounded decoding; set decoding=free.")
+        raise LlmdeidError("Only the onnx and transformers backends have grounded decoding; set decoding=free.")
     context = settings.backend.context or _context_of(folder)
     if kind == "vllm":
         from llmdeid.llm.backends.vllm import VllmBackend
@@ -88,6 +79,43 @@ def _backend(settings: ModelSettings, dialect: Dialect, folder: Any, load: Calla
     from llmdeid.llm.backends.remote import RemoteBackend
 
     return RemoteBackend(settings.backend, dialect, context)
+
+
+def _local(settings: ModelSettings, dialect: Dialect, folder: Path, manifest: Manifest | None) -> Backend:
+    from llmdeid.llm.int8.checkpoint import Checkpoint
+
+    kind, context = settings.backend.kind, settings.backend.context
+    threshold = settings.threshold if settings.decoding != "free" and Grammar.suits(dialect) else None
+    if settings.decoding == "grounded" and not threshold:
+        raise LlmdeidError("Grounded decoding needs a byte-level tokenizer and closed_lines; set decoding=free.")
+    if kind == "onnx" or (kind == "auto" and manifest and threshold and not _has_cuda()):
+        base = manifest.base_folder(folder, settings.base) if manifest else folder
+        if (checkpoint := Checkpoint(base, None if base == folder else folder)).is_plain_pythia():
+            from llmdeid.llm.backends.onnx import OnnxBackend
+
+            return OnnxBackend(checkpoint, dialect, threshold, context)
+        if kind == "onnx":
+            raise LlmdeidError(
+                "The onnx backend runs Pythia, whole or with a plain LoRA adapter. "
+                "Set backend.kind=transformers, or merge the adapter with `llmdeid export`."
+            )
+    from llmdeid.llm import weights
+    from llmdeid.llm.backends.local import LocalBackend
+
+    if manifest:
+        model = weights.load_merged(folder, manifest, dialect.tokenizer, settings.base, _has_cuda())
+    else:
+        model = weights.load_for_inference(folder, _has_cuda())
+    return LocalBackend(model, dialect, threshold, context)
+
+
+def _has_cuda() -> bool:
+    # torch takes seconds to import, so it is asked only where a driver is installed.
+    if not (shutil.which("nvidia-smi") or any(Path(device).exists() for device in ("/dev/nvidiactl", "/dev/kfd"))):
+        return False
+    import torch
+
+    return bool(torch.cuda.is_available())
 
 
 def _context_of(folder: Path | None) -> int:

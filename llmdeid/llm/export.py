@@ -1,10 +1,11 @@
 """A model folder as plain merged weights, which transformers and vLLM load without peft."""
 
+import shutil
 import tempfile
 from pathlib import Path
 
 from llmdeid.errors import LlmdeidError
-from llmdeid.llm.manifest import Manifest, model_folder
+from llmdeid.llm.manifest import GATE, Manifest, model_folder
 
 
 def export(name: str | Path, output: Path, base: str | None = None) -> None:
@@ -15,7 +16,7 @@ def export(name: str | Path, output: Path, base: str | None = None) -> None:
         raise LlmdeidError(f"{output} is not an empty folder. Choose another output.")
     from llmdeid.llm import weights
 
-    tokenizer = weights.tokenizer_of(folder, manifest, base)
+    tokenizer = weights.load_tokenizer(manifest.tokenizer_folder(folder, base))
     model = weights.load_merged(folder, manifest, tokenizer, base)
     model.generation_config.eos_token_id = manifest.dialect(tokenizer).stop_ids
     output = output.resolve()
@@ -25,6 +26,8 @@ def export(name: str | Path, output: Path, base: str | None = None) -> None:
         model.save_pretrained(draft)
         tokenizer.save_pretrained(draft)
         manifest.model_copy(update={"weights": "full"}).save(draft)
+        if manifest.gate:
+            shutil.copyfile(folder / GATE, draft / GATE)
         (draft / "README.md").write_text(_card(manifest), encoding="utf-8")
         draft.replace(output)
 

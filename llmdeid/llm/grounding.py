@@ -7,13 +7,10 @@ written in the tokenizer's own alphabet, since one token may hold a part of a ch
 import functools
 import json
 import re
-from collections.abc import Callable
-
-import numpy as np
-import numpy.typing as npt
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from llmdeid import target
-from llmdeid.llm.backends import Reply
 from llmdeid.llm.prompt import Dialect
 
 _PRINTABLE = [*range(33, 127), *range(161, 173), *range(174, 256)]
@@ -31,10 +28,9 @@ _SPACE = _spell(" ")
 
 
 class Grammar:
-    """The tokens of a dialect's answers. `threshold` is how likely a further span must be for one to be written."""
+    """The tokens of a dialect's answers."""
 
-    def __init__(self, dialect: Dialect, threshold: float = 0.5) -> None:
-        self.threshold = threshold
+    def __init__(self, dialect: Dialect) -> None:
         self.vocabulary: dict[str, int] = dialect.tokenizer.get_vocab()
         self.newline = dialect.encode("\n")[0]
         self.arrow = dialect.encode(target.ARROW)
@@ -57,111 +53,97 @@ class Grammar:
         return json.loads(backend.decoder.__getstate__())["type"] == "ByteLevel" and len(dialect.encode("\n")) == 1
 
 
-class GroundedAnswer:
-    """One answer as it is written: ask what is `allowed`, then `choose` among that, until `reply` is set."""
+Items = tuple[target.Item, ...]
 
-    def __init__(self, grammar: Grammar, source: str) -> None:
-        self.reply: Reply | None = None
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Draft:
+    """An answer part written. It never changes, so a search can follow several tokens from it."""
+
+    items: Items
+    allowed: Sequence[int] = ()
+    """The tokens that may come next. None are left once the answer is whole."""
+    after: Callable[[int], "Draft"] | None = None
+    closing: int | None = None
+    """At the start of a line, the token that would end the answer."""
+
+
+class Source:
+    """A sentence, and the answers that can be quoted from it."""
+
+    def __init__(self, grammar: Grammar, text: str) -> None:
         self._grammar = grammar
-        self._source = source
-        self._cursor = 0
-        self._lines: list[str] = []
-        self._confidences: list[float] = []
-        self._open_line()
+        self._text = text
 
-    def allowed(self) -> list[int]:
-        return list(self._moves)
-
-    def choose(self, allowed: list[int], logits: npt.NDArray[np.floating]) -> int:
-        chances = np.exp(logits - logits.max())
-        chances /= chances.sum()
-        ranked = chances
-        if self._closing in self._moves and len(allowed) > 1:
-            # Going on is weighed as a whole, since doubt between two labels is no reason to stop.
-            at = allowed.index(self._closing)
-            ranked = chances.copy()
-            ranked[at] = -1 if 1 - chances[at] >= self._grammar.threshold else 2
-        best = int(ranked.argmax())
-        self._confidence *= float(chances[best])
-        self._closing = None
-        self._moves[allowed[best]](allowed[best])
-        return allowed[best]
-
-    def _open_line(self) -> None:
+    def line(self, items: Items = (), cursor: int = 0) -> Draft:
+        """The start of the line that follows `items`, which end at `cursor`."""
         grammar = self._grammar
-        closing = grammar.none if grammar.none and not self._lines else (grammar.end,)
-        self._closing: int | None = closing[0]
-        self._confidence = 1.0
-        self._written: tuple[int, ...] = ()
-        has_room = self._cursor < len(self._source)
-        self._openings: list[tuple[int, ...]] = [closing, *(grammar.labels if has_room else ())]
-        self._moves: dict[int, Callable[[int], None]] = {opening[0]: self._take_label for opening in self._openings}
+        closing = grammar.none if grammar.none and not items else (grammar.end,)
 
-    def _take_label(self, token: int) -> None:
-        self._written += (token,)
-        done = len(self._written)
-        self._openings = [opening for opening in self._openings if opening[:done] == self._written]
-        if self._written in self._grammar.labels:
-            self._label = self._grammar.labels[self._written]
-            self._open_span()
-        elif not any(opening in self._grammar.labels for opening in self._openings):
-            self.reply = Reply("\n".join(self._lines), confidences=tuple(self._confidences))
-        else:
-            self._moves = {opening[done]: self._take_label for opening in self._openings}
+        def opening(written: tuple[int, ...], openings: list[tuple[int, ...]]) -> Draft:
+            if written in grammar.labels:
+                return self._span(items, grammar.labels[written], cursor)
+            if written and openings == [closing]:
+                return Draft(items)
+            done = len(written)
+            return Draft(
+                items,
+                list(dict.fromkeys(each[done] for each in openings)),
+                lambda token: opening((*written, token), [each for each in openings if each[done] == token]),
+                None if written else closing[0],
+            )
+
+        return opening((), [closing, *(grammar.labels if cursor < len(self._text) else ())])
 
     @functools.cached_property
     def _bytes(self) -> tuple[str, dict[int, int]]:
         """The spelled sentence, and the character offset of each byte offset where a span may start or end."""
-        source, boundaries, at = self._source, {}, 0
-        for index in range(len(source) + 1):
-            if target.is_boundary(source, index):
+        text, boundaries, at = self._text, {}, 0
+        for index in range(len(text) + 1):
+            if target.is_boundary(text, index):
                 boundaries[at] = index
-            at += len(source[index : index + 1].encode())
-        return _spell(source), boundaries
+            at += len(text[index : index + 1].encode())
+        return _spell(text), boundaries
 
-    def _open_span(self) -> None:
+    def _span(self, items: Items, label: str, cursor: int) -> Draft:
         spelled, boundaries = self._bytes
-        starts = (
-            at for at, index in boundaries.items() if index >= self._cursor and spelled[at : at + 1] not in _SPACE
-        )
-        self._offer([(at, at) for at in starts], lead=_SPACE)
+        starts = (at for at, index in boundaries.items() if index >= cursor and spelled[at : at + 1] not in _SPACE)
+        return self._quote(items, label, [(at, at) for at in starts], lead=_SPACE)
 
-    def _offer(self, quotes: list[tuple[int, int]], lead: str = "") -> None:
+    def _quote(self, items: Items, label: str, quotes: list[tuple[int, int]], lead: str = "") -> Draft:
         """Allow whatever continues one of `quotes`, the places that the span so far may be copied from."""
+        grammar = self._grammar
         spelled, boundaries = self._bytes
-        vocabulary = self._grammar.vocabulary
-        self._next: dict[int, list[tuple[int, int]]] = {}
+        longer: dict[int, list[tuple[int, int]]] = {}
         for start, at in quotes:
             ahead = lead + spelled[at : at + _LONGEST_TOKEN]
             for size in range(1, len(ahead) + 1):
-                if (token := vocabulary.get(ahead[:size])) is not None:
-                    self._next.setdefault(token, []).append((start, at + size - len(lead)))
-        self._moves = dict.fromkeys(self._next, lambda token: self._offer(self._next[token]))
-        whole = ((a, b) for a, b in quotes if a < b and b in boundaries and spelled[b - 1] != _SPACE)
-        if quote := next(whole, None):
-            self._quote = boundaries[quote[0]], boundaries[quote[1]]
-            self._value = ""
-            self._moves[self._grammar.newline] = self._close_line
-            if self._label in self._grammar.valued:
-                self._arrow_left = list(self._grammar.arrow)
-                self._moves[self._arrow_left[0]] = self._take_arrow
+                if (token := grammar.vocabulary.get(ahead[:size])) is not None:
+                    longer.setdefault(token, []).append((start, at + size - len(lead)))
+        whole = [(a, b) for a, b in quotes if a < b and b in boundaries and spelled[b - 1] != _SPACE]
+        endings = [grammar.newline, *grammar.arrow[: label in grammar.valued]] if whole else []
 
-    def _take_arrow(self, token: int) -> None:
-        del self._arrow_left[0]
-        if self._arrow_left:
-            self._moves = {self._arrow_left[0]: self._take_arrow}
-        else:
-            self._moves = dict.fromkeys(self._grammar.value_tokens, self._take_value)
+        def after(token: int) -> Draft:
+            if token not in endings:
+                return self._quote(items, label, longer[token])
+            start, end = (boundaries[at] for at in whole[0])
+            item = target.Item(label, self._text[start:end])
+            if token == grammar.newline:
+                return self.line((*items, item), end)
+            return self._value(items, item, end, grammar.arrow[1:])
 
-    def _take_value(self, token: int) -> None:
-        self._value += self._grammar.value_tokens[token]
-        if len(self._value) >= _LONGEST_VALUE:
-            self._moves = {}
-        self._moves[self._grammar.newline] = self._close_line
+        return Draft(items, list(dict.fromkeys([*longer, *endings])), after)
 
-    def _close_line(self, token: int) -> None:
-        start, self._cursor = self._quote
-        item = target.Item(self._label, self._source[start : self._cursor], self._value)
-        self._lines.append(target.write([item]))
-        self._confidences.append(round(self._confidence, 2))
-        self._open_line()
+    def _value(self, items: Items, item: target.Item, end: int, arrow: list[int], value: str | None = None) -> Draft:
+        """`arrow` is what remains to be written of the arrow, before the value."""
+        grammar = self._grammar
+        if arrow:
+            return Draft(items, arrow[:1], lambda _: self._value(items, item, end, arrow[1:]))
+
+        def after(token: int) -> Draft:
+            if token == grammar.newline:
+                return self.line((*items, target.Item(item.label, item.text, value)), end)
+            return self._value(items, item, end, [], (value or "") + grammar.value_tokens[token])
+
+        more = grammar.value_tokens if len(value or "") < _LONGEST_VALUE else ()
+        return Draft(items, [*more, *[grammar.newline] * (value is not None)], after)

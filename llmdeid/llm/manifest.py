@@ -9,9 +9,10 @@ import pydantic
 
 from llmdeid import config, resources, sentences
 from llmdeid.errors import LlmdeidError
+from llmdeid.llm import hub
 from llmdeid.llm.prompt import Dialect, Template
 
-FILE = "llmdeid.json"
+FILE, GATE = "llmdeid.json", "gate.npz"
 
 
 class Base(config.Settings):
@@ -36,6 +37,8 @@ class Manifest(config.Settings):
     """Each label, and how the model writes it."""
     valued: tuple[str, ...] = ()
     label_map: dict[str, str] = {}
+    gate: float | None = pydantic.Field(None, gt=0, lt=1)
+    """The threshold of the folder's gate, if it has one."""
     training: dict[str, Any] = {}
     """The recipe, data counts, figures and library versions. For people: nothing reads it back."""
 
@@ -50,12 +53,27 @@ class Manifest(config.Settings):
             raise LlmdeidError(f"{folder} is not a model folder: it has no {FILE}.{hint}") from None
         except ValueError:
             raise LlmdeidError(f"{path} is not valid JSON. Restore it from a copy of the model folder.") from None
+        if isinstance(data, dict) and "system" in data:
+            raise LlmdeidError(
+                f"{folder} holds a {data['system']} model, and only a causal language model can be exported or tuned "
+                "further. Use the folder as it is, with --pipeline or --model."
+            )
         return config.validate(cls, data, path)
 
     def save(self, folder: Path) -> None:
         draft = folder / f"{FILE}.part"
         draft.write_text(self.model_dump_json(indent=2) + "\n", encoding="utf-8")
         draft.replace(folder / FILE)
+
+    def base_folder(self, folder: Path, base: str | None = None) -> Path:
+        """Where the whole weights behind the model in `folder` are. `base` is a local copy of an adapter's base."""
+        if self.weights == "full":
+            return folder
+        return hub.fetch(base or self.base.name, self.base.revision, "To work without a model, use --pipeline rules.")
+
+    def tokenizer_folder(self, folder: Path, base: str | None = None) -> Path:
+        """An adapter that adds no tokens may leave the tokenizer to its base."""
+        return folder if (folder / "tokenizer_config.json").exists() else self.base_folder(folder, base)
 
     def dialect(self, tokenizer: Any) -> Dialect:
         return Dialect(self.template, self.labels, frozenset(self.valued), self.chat, tokenizer)
@@ -69,7 +87,7 @@ def model_folder(name: str | Path) -> Path:
 def digest(folder: Path) -> str:
     """A hash of a model folder's manifest and weights."""
     whole = hashlib.sha256()
-    for path in (folder / FILE, *sorted(folder.glob("*.safetensors"))):
+    for path in (folder / FILE, *sorted(folder.glob("*.safetensors")), *folder.glob(GATE)):
         with path.open("rb") as file:
             whole.update(hashlib.file_digest(file, "sha256").digest())
     return whole.hexdigest()

@@ -39,21 +39,25 @@ class LlmRecognizer:
         segmentation: Segmentation,
         *,
         examples: Examples | None = None,
+        gate: Callable[[str], bool] | None = None,
         max_tokens: int = 256,
     ) -> None:
         self._backend = backend
         self._dialect = dialect
         self._segmentation = segmentation
         self._examples = examples
+        self._gate = gate
         self._max_tokens = min(max_tokens, backend.context // 2)
 
     def recognize(self, documents: Sequence[Document]) -> list[Finding]:
         tallies = [_Tally() for _ in documents]
-        pending = [
-            (tally, sentence)
-            for tally, document in zip(tallies, documents, strict=True)
-            for sentence in instances.cut(document, self._segmentation.window, self._segmentation.max_chars)
-        ]
+        pending = []
+        for tally, document in zip(tallies, documents, strict=True):
+            for sentence in instances.cut(document, self._segmentation.window, self._segmentation.max_chars):
+                if self._gate is None or self._gate(sentence.text):
+                    pending.append((tally, sentence))
+                else:
+                    tally.counts["sentences_skipped_by_gate"] += 1
         while pending:
             asked, pending = pending, []
             for (tally, sentence), reply in zip(asked, self._ask([sentence for _, sentence in asked]), strict=True):
@@ -73,8 +77,8 @@ class LlmRecognizer:
     def _ask(self, batch: list[Instance]) -> list[Reply]:
         shown = self._examples(batch) if self._examples else [()] * len(batch)
         requests = [self._request(sentence, examples) for sentence, examples in zip(batch, shown, strict=True)]
-        # A repeated sentence is asked once. Nothing is kept between calls: that would change which prompts share a
-        # batch, and with it the last digits of a confidence, so that a resumed run would differ from an unbroken one.
+        # A repeated sentence is asked once. Only the onnx backend remembers replies between calls: in the others, that
+        # would change which prompts share a batch, and with it the last digits, so that a resumed run would differ.
         distinct = list(dict.fromkeys(request for request in requests if request and request.source))
         replies = dict(zip(distinct, self._backend.complete(distinct), strict=True))
         return [replies.get(request, Reply()) if request else Reply(finished=False) for request in requests]

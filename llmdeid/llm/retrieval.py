@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import random
 import tempfile
 from collections.abc import Sequence
@@ -56,8 +55,7 @@ class Pool:
 
     def _load_index(self, encoder: Path) -> Any:
         """The saved index for this pool and encoder, built first if there is none that can be read."""
-        cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-        folder = self._settings.index or cache / "llmdeid" / "indexes"
+        folder = self._settings.index or resources.cache("indexes")
         name = hashlib.sha256(json.dumps([str(encoder.resolve()), self.digest]).encode()).hexdigest()[:32]
         path = folder / f"v{_INDEX_VERSION}-{name}.faiss"
         try:

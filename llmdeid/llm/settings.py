@@ -12,7 +12,8 @@ from llmdeid import config
 
 
 class BackendSettings(config.Settings):
-    kind: Literal["transformers", "vllm", "openai"] = "transformers"
+    kind: Literal["auto", "onnx", "transformers", "vllm", "openai"] = "auto"
+    """`auto` is onnx for a Pythia's grounded answers on a machine without CUDA, and transformers otherwise."""
     url: str | None = None
     """An OpenAI-compatible server, such as http://127.0.0.1:8000/v1. Giving one makes the kind `openai`."""
     model: str | None = None
@@ -66,6 +67,8 @@ class ModelSettings(config.Settings):
     decoding: Literal["grounded", "free"] | None = None
     """By default grounded, wherever the backend, template and tokenizer allow it."""
     threshold: float = Field(0.5, gt=0, lt=1)
+    gate: bool = True
+    """Whether to use the model folder's gate, if it has one."""
     max_tokens: int = Field(256, ge=1)
     backend: BackendSettings = BackendSettings()
     examples: ExampleSettings = ExampleSettings()

@@ -1,5 +1,8 @@
 """Loads models and tokenizers with transformers."""
 
+import importlib.util
+import logging
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -7,7 +10,6 @@ import torch
 import transformers
 
 from llmdeid.errors import LlmdeidError
-from llmdeid.llm import hub
 from llmdeid.llm.manifest import Manifest
 
 # Pythia overflows in half precision up to 410M parameters, and its widths tell the sizes apart.
@@ -30,19 +32,19 @@ def load_tokenizer(folder: Path) -> Any:
     return transformers.AutoTokenizer.from_pretrained(folder)
 
 
-def base_folder(folder: Path, manifest: Manifest, base: str | None = None) -> Path:
-    """Where the whole weights behind a model folder are. `base` is a local copy of an adapter's base."""
-    if manifest.weights == "full":
-        return folder
-    remedy = "To work without a model, use --pipeline rules."
-    return hub.fetch(base or manifest.base.name, manifest.base.revision, remedy)
-
-
-def tokenizer_of(folder: Path, manifest: Manifest, base: str | None = None) -> Any:
-    """A model folder's tokenizer. An adapter that adds no tokens may leave it to its base."""
-    return load_tokenizer(
-        folder if (folder / "tokenizer_config.json").exists() else base_folder(folder, manifest, base)
-    )
+def import_bitsandbytes_offline() -> None:
+    """Call before using peft, which imports it. On some processors that import fetches code from the hub to run."""
+    if "bitsandbytes" in sys.modules or not importlib.util.find_spec("bitsandbytes"):
+        return
+    logging.getLogger("bitsandbytes.backends.cpu.ops").setLevel(logging.ERROR)
+    modules: dict[str, Any] = sys.modules
+    kernels, modules["kernels"] = modules.get("kernels"), None
+    try:
+        importlib.import_module("bitsandbytes")
+    finally:
+        del modules["kernels"]
+        if kernels:
+            modules["kernels"] = kernels
 
 
 def fit_vocabulary(model: Any, tokenizer: Any) -> None:
@@ -59,9 +61,10 @@ def load_merged(folder: Path, manifest: Manifest, tokenizer: Any, base: str | No
     """A model folder as one plain model. An adapter, QLoRA's too, is merged into its unquantised base."""
     if not any(folder.glob("*.safetensors")):
         raise LlmdeidError(f"{folder} has no weights (*.safetensors). Copy the whole model folder.")
-    model = load_for_inference(base_folder(folder, manifest, base), on_gpu)
+    model = load_for_inference(manifest.base_folder(folder, base), on_gpu)
     if manifest.weights == "full":
         return model
+    import_bitsandbytes_offline()
     import peft
 
     fit_vocabulary(model, tokenizer)

@@ -1,9 +1,12 @@
-"""Two process settings that together make a small model about a quarter faster on a CPU."""
+"""What makes a small model train faster on a CPU."""
 
 import ctypes
+import functools
 import platform
+from typing import Any
 
 import torch
+from torch.nn import functional
 
 _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
 
@@ -17,3 +20,22 @@ def tune() -> None:
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(_M_TRIM_THRESHOLD, 1 << 30)
         mallopt(_M_MMAP_MAX, 0)
+
+
+def multiply_in_bf16(model: Any) -> None:
+    """Where the processor has bf16 instructions, do the matrix products of the layers with them.
+
+    Autocast would also round the keys and queries, which in a small Pythia are a faint signal on a huge bias. Here
+    the bias, the attention and the residual stream all stay in fp32.
+    """
+    if not any(getattr(torch.cpu, f"_is_{kind}_supported", bool)() for kind in ("avx512_bf16", "amx_tile")):
+        return
+    for layer in model.modules():
+        if type(layer) is torch.nn.Linear and layer is not model.get_output_embeddings():
+            frozen = None if layer.weight.requires_grad else layer.weight.detach().bfloat16()
+            layer.forward = functools.partial(_product, layer, frozen)
+
+
+def _product(layer: Any, frozen: torch.Tensor | None, hidden: torch.Tensor) -> torch.Tensor:
+    product = functional.linear(hidden.bfloat16(), layer.weight.bfloat16() if frozen is None else frozen)
+    return product.float() if layer.bias is None else product + layer.bias

@@ -20,6 +20,7 @@ def build(
     recipe: Recipe, base: Path, adapter: Path | None, tokenizer: Any, added_tokens: list[int], device: torch.device
 ) -> Any:
     """`base` holds whole weights; `adapter` is an earlier adapter of them to go on with."""
+    weights.import_bitsandbytes_offline()
     on_gpu = device.type == "cuda"
     dtype = weights.precision(base, on_gpu)
     if recipe.method == "qlora":

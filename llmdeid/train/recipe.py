@@ -69,6 +69,8 @@ class Recipe(config.Settings):
     prompt: str = "compact"
     sampled_tokens: int | None = Field(None, ge=1)
     """Train the softmax on a sample of the vocabulary, which saves a third of the time at 70M."""
+    gate: float | None = Field(None, gt=0, lt=1)
+    """Also train a gate, which spares the model each sentence whose every token is less likely than this in a span."""
     model: Model = Model()
     lora: Lora = Lora()
     data: Data = Data()
@@ -84,7 +86,7 @@ class Recipe(config.Settings):
     def load(cls, name: str | Path, assignments: Iterable[str] = ()) -> "Recipe":
         """A bundled or stored recipe, then its `sizes` entry for the chosen model, then the `--set` assignments."""
         assignments = list(assignments)
-        data = _read(name)
+        data = read(name)
         sizes = data.pop("sizes", None) or {}
         chosen = config.validate(cls, config.override(_merge({}, data), assignments), name).model.name
         for size, settings in sizes.items():
@@ -106,7 +108,8 @@ def locate(name: str | Path) -> Path:
     return resources.locate(name, "recipes", "recipe")
 
 
-def _read(name: str | Path, children: tuple[Path, ...] = ()) -> dict[str, Any]:
+def read(name: str | Path, children: tuple[Path, ...] = ()) -> dict[str, Any]:
+    """A recipe's settings, over those of the recipe that it `extends`."""
     path = locate(name).resolve()
     if path in children:
         raise LlmdeidError(f"{path}: `extends` leads back to this recipe.")
@@ -115,7 +118,7 @@ def _read(name: str | Path, children: tuple[Path, ...] = ()) -> dict[str, Any]:
     if not isinstance(sizes, dict) or not all(isinstance(settings, dict) for settings in sizes.values()):
         raise LlmdeidError(f"{path}: `sizes` must map model names to settings.")
     if parent := data.pop("extends", None):
-        inherited = _read(parent if parent in bundled() else path.parent / str(parent), (*children, path))
+        inherited = read(parent if parent in bundled() else path.parent / str(parent), (*children, path))
         # What this recipe sets outranks what its parent sets for a size.
         own = {key: value for key, value in data.items() if key != "sizes"}
         inherited["sizes"] = {size: _merge(entry, own) for size, entry in (inherited.get("sizes") or {}).items()}

@@ -1,10 +1,8 @@
 """A training run, from corpus to model folder."""
 
 import importlib.metadata
-import random
 import shutil
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,19 +10,17 @@ import safetensors.torch
 import torch
 import transformers
 
-from llmdeid import __version__, corpus, instances
-from llmdeid.document import Document
+from llmdeid import __version__, instances
 from llmdeid.errors import LlmdeidError
 from llmdeid.instances import Instance
 from llmdeid.llm import hub, weights
 from llmdeid.llm.manifest import Base, Manifest, Segmentation, model_folder
 from llmdeid.llm.prompt import Template, spell_labels
-from llmdeid.train import augment, checkpoints, cpu, model
+from llmdeid.train import augment, checkpoints, cpu, gate, model
 from llmdeid.train.batches import Epochs
 from llmdeid.train.recipe import Recipe
+from llmdeid.train.split import split
 from llmdeid.train.trainer import SpanTrainer, arguments
-
-_MOST_VALIDATION_DOCUMENTS = 100
 
 
 def run(recipe: Recipe, source: Path, output: Path) -> None:
@@ -36,7 +32,7 @@ def run(recipe: Recipe, source: Path, output: Path) -> None:
             print(news, file=sys.stderr, flush=True)
 
     data = recipe.data
-    documents, validation = _split(recipe, source, args.seed)
+    documents, validation = split(recipe.data, source, args.seed)
     examples, census = instances.prepare(
         documents, window=data.window, max_chars=data.max_chars, max_duplicates=data.max_duplicates, seed=args.seed
     )
@@ -66,6 +62,11 @@ def run(recipe: Recipe, source: Path, output: Path) -> None:
         seed=args.seed,
     )
     tuned = model.build(recipe, base, adapter, tokenizer, added_tokens, args.device)
+    embeddings = tuned.get_input_embeddings().weight.detach().to("cpu", torch.float32, copy=bool(recipe.gate))
+    if recipe.gate and not len(embeddings):
+        raise LlmdeidError("A gate is trained on whole embeddings, which ZeRO-3 splits up. Set gate=null.")
+    if args.device.type == "cpu" and not args.deepspeed_plugin:
+        cpu.multiply_in_bf16(tuned)
     trainer = SpanTrainer(tuned, args, recipe, manifest, dialect, epochs, validation)
 
     if checkpoint:
@@ -80,6 +81,9 @@ def run(recipe: Recipe, source: Path, output: Path) -> None:
     if args.should_save:
         _check_weights(output)
         tokenizer.save_pretrained(output)
+        if recipe.gate:
+            say("Training the gate")
+            gate.train(examples, dialect, embeddings, args.seed).save(output)
         training = {
             "recipe": recipe.model_dump(
                 mode="json", exclude={"output": True, "data": {"train", "validation", "answers"}}
@@ -102,28 +106,13 @@ def run(recipe: Recipe, source: Path, output: Path) -> None:
     say(f"Wrote {output}. Use it with: llmdeid deidentify IN -o OUT --pipeline {output}")
 
 
-def _split(recipe: Recipe, source: Path, seed: int) -> tuple[list[Document], list[Document]]:
-    """The documents to learn from, and those to validate on. A patient's notes stay together."""
-    documents = list(corpus.read(source, options=corpus.ReadOptions(answers=recipe.data.answers)))
-    if recipe.data.validation:
-        held = list(corpus.read(recipe.data.validation))
-    else:
-        owners = [document.patient_id or index for index, document in enumerate(documents)]
-        distinct = list(dict.fromkeys(owners))
-        share = min(recipe.data.validation_share, _MOST_VALIDATION_DOCUMENTS / max(len(documents), 1))
-        chosen = set(random.Random(seed).sample(distinct, int(len(distinct) * share)))
-        held = [document for document, owner in zip(documents, owners, strict=True) if owner in chosen]
-        documents = [document for document, owner in zip(documents, owners, strict=True) if owner not in chosen]
-    return documents, [replace(document, id=str(index)) for index, document in enumerate(held)]
-
-
 def _describe(
     recipe: Recipe, earlier: Path | None, examples: list[Instance], labels: list[str]
 ) -> tuple[Manifest, Path, Any]:
     """The manifest of the model to be, the folder of the weights that it starts from, and its tokenizer."""
     if earlier:
         start = Manifest.load(earlier)
-        base, tokenizer = weights.base_folder(earlier, start), weights.tokenizer_of(earlier, start)
+        base, tokenizer = start.base_folder(earlier), weights.load_tokenizer(start.tokenizer_folder(earlier))
         if start.weights == "full":
             start = start.model_copy(update={"base": Base(name=str(earlier.resolve()))})
     else:
@@ -142,6 +131,7 @@ def _describe(
         "segmentation": Segmentation(max_chars=recipe.data.max_chars, window=recipe.data.window),
         "labels": spell_labels(labels, start.template, tokenizer, start.labels),
         "valued": tuple(sorted(valued)),
+        "gate": recipe.gate,
         "label_map": start.label_map | recipe.data.label_map,
     }
     return start.model_copy(update=update), base, tokenizer

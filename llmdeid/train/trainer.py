@@ -23,6 +23,7 @@ from llmdeid.llm.grounding import Grammar
 from llmdeid.llm.manifest import Manifest
 from llmdeid.llm.prompt import Dialect
 from llmdeid.llm.recognizer import LlmRecognizer
+from llmdeid.llm.settings import ModelSettings
 from llmdeid.scoring import score
 from llmdeid.train.batches import Epochs, pack
 from llmdeid.train.loss import answer_loss
@@ -51,11 +52,12 @@ def arguments(recipe: Recipe, checkpoints: Path) -> Any:
         "ddp_find_unused_parameters": False,
     }
     uses_deepspeed = os.environ.get("ACCELERATE_USE_DEEPSPEED") == "true"
+    if not on_gpu:
+        # accelerate imports DeepSpeed wherever it is installed, which otherwise warns on standard output.
+        os.environ.setdefault("DS_ACCELERATOR", "cpu")
     if uses_deepspeed:
         # DeepSpeed compiles its kernels with ninja, which is beside Python even when the environment is not active.
         os.environ["PATH"] += os.pathsep + str(Path(sys.executable).parent)
-        if not on_gpu:
-            os.environ.setdefault("DS_ACCELERATOR", "cpu")
         require("deepspeed", "deepspeed")
     if not on_gpu and (uses_deepspeed or int(os.environ.get("WORLD_SIZE", 1)) > 1):
         # Without a backend, accelerate counts one process; and with use_cpu it leaves DeepSpeed out.
@@ -93,7 +95,7 @@ class SpanTrainer(transformers.Trainer):
             args.eval_strategy = "no"
         super().__init__(model, args, data_collator=pack, train_dataset=epochs, eval_dataset=validation)
         self.remove_callback(transformers.PrinterCallback)
-        self.add_callback(_Progress(epochs))
+        self.add_callback(Progress(epochs))
         # Our loss is a mean over one batch, so the Trainer must divide it when it accumulates gradients.
         self.model_accepts_loss_kwargs = False
         self._plain_model = model.get_base_model() if hasattr(model, "get_base_model") else model
@@ -130,9 +132,9 @@ class SpanTrainer(transformers.Trainer):
     def _validate(self) -> dict[str, float]:
         # Every rank reads every document, since under ZeRO-3 they can only run in step.
         self.model.eval()
-        grammar = Grammar(self._dialect) if Grammar.suits(self._dialect) else None
+        threshold = ModelSettings().threshold if Grammar.suits(self._dialect) else None
         with self._gathered(self._plain_model.get_output_embeddings()):
-            backend = LocalBackend(self._plain_model, self._dialect, grammar)
+            backend = LocalBackend(self._plain_model, self._dialect, threshold)
         recognizer = LlmRecognizer(backend, self._dialect, self._manifest.segmentation)
         gold = self.eval_dataset
         findings = recognizer.recognize([replace(document, spans=()) for document in gold])
@@ -146,8 +148,10 @@ class SpanTrainer(transformers.Trainer):
         return require("deepspeed", "deepspeed").zero.GatheredParameters(list(module.parameters()))
 
 
-class _Progress(transformers.TrainerCallback):
-    def __init__(self, epochs: Epochs) -> None:
+class Progress(transformers.TrainerCallback):
+    """Reports on standard error, and keeps the data set's `epoch` up to date."""
+
+    def __init__(self, epochs: Any) -> None:
         self._epochs = epochs
 
     def on_train_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:

@@ -7,7 +7,8 @@ prompt: compact
 model:
   name: EleutherAI/pythia-70m
 data:
-  empty_share: 0.25
+  max_chars: 200
+  empty_share: 0.3
 augment:
   swap: 0.4
   rare_labels: 100

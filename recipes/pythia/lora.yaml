@@ -9,8 +9,10 @@ lora:
   r: 32
   alpha: 32
 data:
-  # Most sentences hold nothing and teach little, so each epoch shows a different quarter of them.
-  empty_share: 0.25
+  # A small model loses track of names in long sentences.
+  max_chars: 200
+  # Most sentences hold nothing and teach little, so each epoch shows a different part of them.
+  empty_share: 0.3
 augment:
   swap: 0.4
   rare_labels: 100

@@ -7,6 +7,7 @@ extends: pythia/lora
 prompt: paper
 sampled_tokens: null
 data:
+  max_chars: 400
   max_duplicates: 3
   empty_share: 1
 augment:

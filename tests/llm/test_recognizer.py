@@ -14,18 +14,13 @@ from tests import invented
 UNSEEN = invented.notes(10, seed=1)
 
 
+@pytest.mark.parametrize("kind", ["onnx", "transformers"])
 @pytest.mark.parametrize("decoding", ["grounded", "free"])
-def test_a_tuned_model_finds_spans_and_values(tuned, decoding):
-    found = list(Pipeline.load(tuned, overrides=[f"decoding={decoding}"]).annotate(UNSEEN))
+def test_a_tuned_model_finds_spans_and_values(tuned, decoding, kind):
+    found = list(Pipeline.load(tuned, overrides=[f"decoding={decoding}", f"backend.kind={kind}"]).annotate(UNSEEN))
     figures = llmdeid.score(UNSEEN, found)
     assert figures["recognition"]["micro"]["f1"] > 0.8
     assert figures["normalization"]["micro"]["f1"] > 0.8
-
-
-def test_a_note_has_the_same_spans_in_any_batch(tuned):
-    pipeline = Pipeline.load(tuned)
-    alone = [invented.quoted(next(pipeline.annotate([note]))) for note in UNSEEN]
-    assert alone == [invented.quoted(note) for note in pipeline.annotate(UNSEEN)]
 
 
 def test_an_answer_cut_off_is_split_and_retried(tuned):

@@ -1,14 +1,15 @@
 """Generation with a transformers model in this process."""
 
 import inspect
+import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import numpy as np
 import torch
 
 from llmdeid.llm.backends import Reply, Request
-from llmdeid.llm.grounding import Grammar, GroundedAnswer
+from llmdeid.llm.decoding import Decoder, Floats, FreeDecoder, GroundedDecoder
+from llmdeid.llm.grounding import Grammar
 from llmdeid.llm.prompt import Dialect
 
 _MAX_ROWS, _BATCH_TOKENS = 256, 6144
@@ -17,24 +18,22 @@ _MAX_ROWS, _BATCH_TOKENS = 256, 6144
 class LocalBackend:
     """Batches prompts of like length by their token count, and drops each row as its answer ends.
 
-    With a grammar, answers are grounded, and only the allowed rows of the output layer are computed.
+    With a `threshold`, answers are grounded.
     """
 
     def __init__(
-        self, model: Any, dialect: Dialect, grammar: Grammar | None = None, context: int | None = None
+        self, model: Any, dialect: Dialect, threshold: float | None = None, context: int | None = None
     ) -> None:
         self.context: int = context or getattr(model.config.get_text_config(), "max_position_embeddings", 2048)
         self._body = model.base_model
         self._head = model.get_output_embeddings()
         self._device = model.device
         self._dialect = dialect
-        self._grammar = grammar
-        if grammar:
-            self._output_rows = self._head.weight.detach().float().cpu().numpy()
+        self._decoder: Decoder = FreeDecoder(dialect, self._best)
+        if threshold:
             bias = getattr(self._head, "bias", None)
-            self._output_bias = (
-                np.zeros(len(self._output_rows)) if bias is None else bias.detach().float().cpu().numpy()
-            )
+            rows, bias = _floats(self._head.weight), None if bias is None else _floats(bias)
+            self._decoder = GroundedDecoder(Grammar(dialect), rows, bias, threshold)
         # transformers renamed this argument, and vLLM holds some users to a release from before that.
         self._cache_name = "cache" if "cache" in inspect.signature(self._body.forward).parameters else "past_key_values"
 
@@ -42,8 +41,10 @@ class LocalBackend:
         prompts = [self._dialect.encode_prompt(request.prompt) for request in requests]
         replies = [Reply(finished=False)] * len(requests)
         for batch in self._batches([len(prompt) for prompt in prompts]):
-            for row, reply in self._generate([prompts[i] for i in batch], [requests[i] for i in batch]):
-                replies[batch[row]] = reply
+            answers = [self._decoder.start(requests[index]) for index in batch]
+            self._generate([prompts[index] for index in batch], answers)
+            for index, answer in zip(batch, answers, strict=True):
+                replies[index] = answer.reply
         return replies
 
     def _batches(self, lengths: list[int]) -> Iterator[list[int]]:
@@ -58,68 +59,34 @@ class LocalBackend:
             yield batch
 
     @torch.no_grad()
-    def _generate(self, prompts: list[list[int]], requests: list[Request]) -> list[tuple[int, Reply]]:
-        """The rows whose answers ended within their limits."""
+    def _generate(self, prompts: list[list[int]], answers: list[Any]) -> None:
         width = max(map(len, prompts))
         ids = torch.tensor([[0] * (width - len(prompt)) + prompt for prompt in prompts], device=self._device)
         mask = torch.tensor(
             [[0] * (width - len(prompt)) + [1] * len(prompt) for prompt in prompts], device=self._device
         )
         positions = (mask.cumsum(1) - 1).clamp(min=0)
-        answers: list[Any] = [
-            GroundedAnswer(self._grammar, request.source) if self._grammar else _FreeAnswer(self._dialect)
-            for request in requests
-        ]
-        rows, cache, step = list(range(len(prompts))), None, 0
-        while rows:
+        sizes, cache = [1] * len(answers), None
+        while answers:
             output = self._body(
                 input_ids=ids, attention_mask=mask, position_ids=positions, use_cache=True, **{self._cache_name: cache}
             )
-            tokens = self._advance([answers[row] for row in rows], output.last_hidden_state[:, -1])
-            step += 1
-            alive = [i for i, row in enumerate(rows) if answers[row].reply is None and step < requests[row].max_tokens]
-            keep = torch.tensor(alive, dtype=torch.long, device=self._device)
+            steps = self._decoder.advance(answers, _floats(output.last_hidden_state[:, -1]))
+            firsts = itertools.accumulate(sizes, initial=0)
+            rows = [first + row for first, step in zip(firsts, steps, strict=False) for row, _ in step]
+            answers = [answer for answer, step in zip(answers, steps, strict=True) if step]
+            sizes = [len(step) for step in steps if step]
+            keep = torch.tensor(rows, dtype=torch.long, device=self._device)
             cache = output[self._cache_name]
-            if len(alive) < len(rows):
+            if rows != list(range(len(ids))):
                 cache.reorder_cache(keep)
-                rows = [rows[i] for i in alive]
-            ids = torch.tensor(tokens, device=self._device)[keep, None]
+            ids = torch.tensor([[token] for step in steps for _, token in step], device=self._device)
             mask = torch.nn.functional.pad(mask[keep], (0, 1), value=1)
             positions = positions[keep, -1:] + 1
-        return [(row, answer.reply) for row, answer in enumerate(answers) if answer.reply is not None]
 
-    def _advance(self, answers: list[Any], hidden: torch.Tensor) -> list[int]:
-        """Give each answer its next token."""
-        if not hidden.isfinite().all():
-            # The arg max of NaN is token 0, Pythia's end token, which would read as "nothing here".
-            for answer in answers:
-                answer.reply = Reply(finished=False, failed=True)
-            return [0] * len(answers)
-        if not self._grammar:
-            tokens: list[int] = self._head(hidden).argmax(-1).tolist()
-            for answer, token in zip(answers, tokens, strict=True):
-                answer.take(token)
-            return tokens
-        tokens = []
-        for answer, state in zip(answers, hidden.float().cpu().numpy(), strict=True):
-            allowed = answer.allowed()
-            # einsum stays on this thread, where a BLAS call would wake a second pool to fight torch's.
-            logits = np.einsum("th,h->t", self._output_rows[allowed], state) + self._output_bias[allowed]
-            tokens.append(answer.choose(allowed, logits))
-        return tokens
+    def _best(self, hidden: Floats) -> list[int]:
+        return list(self._head(torch.from_numpy(hidden).to(self._device, self._head.weight.dtype)).argmax(-1).tolist())
 
 
-class _FreeAnswer:
-    def __init__(self, dialect: Dialect) -> None:
-        self.reply: Reply | None = None
-        self._tokens: list[int] = []
-        self._decode = dialect.tokenizer.decode
-        self._stop_ids, self._stop_text = dialect.stop_ids, dialect.stop_text
-
-    def take(self, token: int) -> None:
-        if token in self._stop_ids:
-            self.reply = Reply(self._decode(self._tokens))
-            return
-        self._tokens.append(token)
-        if self._stop_text and self._stop_text in (text := self._decode(self._tokens)):
-            self.reply = Reply(text.partition(self._stop_text)[0])
+def _floats(tensor: torch.Tensor) -> Floats:
+    return tensor.detach().float().cpu().numpy()
