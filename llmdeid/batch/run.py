@@ -51,7 +51,12 @@ class Run:
         self._job, self._options = job, options
         self._format = corpus.detect(options.source, options.format, options.reading)
         self._output = corpus.plan_output(
-            options.source, options.output, input_format=self._format, to=options.to, options=options.reading
+            options.source,
+            options.output,
+            input_format=self._format,
+            to=options.to,
+            options=options.reading,
+            needs_spans=job.verb == "annotate",
         )
         self._release = release and release.for_input(self._format, options.reading)
         self._baseline = Manifest.load(options.baseline) if options.baseline else None

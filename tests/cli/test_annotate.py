@@ -33,3 +33,16 @@ def test_site_rules_reach_the_pipeline(cli, tmp_path):
 def test_a_bad_setting_is_exit_2(cli, tmp_path):
     result, documents = annotate(cli, tmp_path, "--set", "sredhh=true")
     assert (result.code, documents, "sredhh" in result.err) == (2, [], True)
+
+
+def test_plain_text_is_annotated_in_a_format_that_holds_spans(cli, tmp_path):
+    (tmp_path / "notes").mkdir()
+    (tmp_path / "notes/a.txt").write_text("Seen by Dr Pell.")
+
+    def annotate(output):
+        return cli("annotate", tmp_path / "notes", "-o", output, "--pipeline", "rules")
+
+    assert annotate(f"{tmp_path}/found/").code == 0
+    assert "DOCTOR" in (tmp_path / "found/a.ann").read_text()
+    assert '"DOCTOR"' in annotate("-").out
+    assert annotate(tmp_path / "found.txt").code == 2
