@@ -10,7 +10,7 @@ from llmdeid.batch import files
 from llmdeid.batch.job import Result
 from llmdeid.batch.tally import Tally
 from llmdeid.corpus import ReadOptions, columns
-from llmdeid.corpus.delimited import _guard
+from llmdeid.corpus.delimited import guard_formula
 from llmdeid.document import Document
 from llmdeid.errors import LlmdeidError
 from llmdeid.surrogates import Rewriter
@@ -108,4 +108,4 @@ def _table(path: Path | None, header: Sequence[str], stack: ExitStack) -> _Write
         return None
     rows = csv.writer(stack.enter_context(files.private_file(path)))
     rows.writerow(header)
-    return lambda cells: rows.writerow(_guard(cell or "") for cell in cells)
+    return lambda cells: rows.writerow(guard_formula(cell or "") for cell in cells)

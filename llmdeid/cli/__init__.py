@@ -4,6 +4,7 @@ A verb imports what it needs inside that function, so that `--help` and the othe
 """
 
 import importlib
+import logging
 import os
 import sys
 import traceback
@@ -50,6 +51,9 @@ def new_app() -> typer.Typer:
 
 def guarded(run: Callable[[], object]) -> None:
     """Run a command, turning any failure into one message and exit status 2."""
+    logger, handler = logging.getLogger("llmdeid"), logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("Warning: %(message)s"))
+    logger.addHandler(handler)
     try:
         run()
     except LlmdeidError as error:
@@ -71,6 +75,8 @@ def guarded(run: Callable[[], object]) -> None:
         )
     else:
         return
+    finally:
+        logger.removeHandler(handler)
     print(f"Error: {message}", file=sys.stderr)
     sys.exit(2)
 

@@ -2,7 +2,6 @@
 
 import os
 import secrets
-import socket
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +12,7 @@ import typer
 import llmdeid
 from llmdeid import corpus
 from llmdeid.cli.options import From, In, with_read_options
+from llmdeid.cli.serve import listen
 from llmdeid.errors import LlmdeidError, require
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ def command(
     _check_output(source, output)
     locale = locale and check_locale(locale)
     rewriting = Policy.load(policy) if policy else None
-    with _listen(port) as listener:
+    with listen("127.0.0.1", port) as listener:
         documents = list(corpus.read(source, format=format, options=options))
         if documents and not any(document.spans for document in documents):
             print(f"{source} has no spans. Finding them with {pipeline}...", file=sys.stderr)
@@ -68,13 +68,6 @@ def _check_output(source: Path, output: Path) -> None:
     corpus.plan_output(source, output, input_format="jsonl")
     if not (output.parent.is_dir() and os.access(output.parent, os.W_OK)):
         raise LlmdeidError(f"Can't write in {output.parent}. Create the folder, or give another output.")
-
-
-def _listen(port: int) -> socket.socket:
-    try:
-        return socket.create_server(("127.0.0.1", port))
-    except OSError:
-        raise LlmdeidError(f"Port {port} is in use or not allowed. Give another with --port, or --port 0.") from None
 
 
 def _summarise(session: "Session") -> None:

@@ -58,7 +58,9 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError:
-        raise LlmdeidError(f"Port {port} on {host} is in use or not allowed. Give another with --port.") from None
+        raise LlmdeidError(
+            f"Port {port} on {host} is in use or not allowed. Give another with --port, or --port 0."
+        ) from None
 
 
 def _api_key(path: Path | None) -> str | None:

@@ -90,9 +90,11 @@ def read(source: Source) -> Iterator[Document | BadRecord]:
 def write(documents: Iterable[Document], sink: Sink) -> None:
     rows = csv.writer(sink, delimiter="\t" if sink.format == "tsv" else ",")
     with table.tabulate(documents, sink) as (names, records):
-        rows.writerow(map(_guard, names))
+        rows.writerow(map(guard_formula, names))
         for record in records:
-            rows.writerow("" if record.get(name) is None else _guard(table.as_text(record[name])) for name in names)
+            rows.writerow(
+                "" if record.get(name) is None else guard_formula(table.as_text(record[name])) for name in names
+            )
 
 
 def count_rows(text: str, source: Source) -> int:
@@ -145,7 +147,7 @@ def _is_filler(cells: list[str] | BadRecord, header: Header) -> bool:
     return not any(stripped) or stripped == header.names
 
 
-def _guard(cell: str) -> str:
+def guard_formula(cell: str) -> str:
     """Keep a spreadsheet from running a cell as a formula."""
     return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
 

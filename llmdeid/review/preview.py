@@ -1,7 +1,6 @@
 """What a note would become under a person's corrections."""
 
 from dataclasses import replace
-from itertools import pairwise
 
 from llmdeid.document import Document, Span
 from llmdeid.errors import LlmdeidError
@@ -33,20 +32,5 @@ def with_values(document: Document) -> Document:
 
 
 def replacements(document: Document, rewriter: Rewriter) -> list[str]:
-    """What stands in the rewritten note for each span.
-
-    The text between spans is unchanged, and serves to find them again. Where a surrogate happens to contain that
-    text, a boundary falls early; the pieces still add up to exactly the rewritten note.
-    """
-    text, spans = document.text, document.spans
-    if not spans:
-        return []
-    rewritten = rewriter.rewrite(document).text
-    rest = rewritten[spans[0].start : len(rewritten) - len(text[spans[-1].end :])]
-    found, position = [], 0
-    for span, following in pairwise(spans):
-        between = text[span.end : following.start]
-        end = rest.index(between, position + 1)
-        found.append(rest[position:end])
-        position = end + len(between)
-    return [*found, rest[position:]]
+    """What stands in the rewritten note for each span."""
+    return [replacement for _, replacement in rewriter.replacements(document)]

@@ -3,7 +3,7 @@
 import hashlib
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import get_args
@@ -52,14 +52,9 @@ class Rewriter:
 
         Under a policy that forbids pseudonyms, the id is random and `patient_id` is dropped.
         """
-        spans = sorted(document.spans, key=lambda span: span.start)
-        mapped = [replace(span, label=self.label_map.get(span.label, span.label)) for span in spans]
-        note = _Note(self, document, mapped)
         pieces, position = [], 0
-        for own, span in zip(spans, mapped, strict=True):
-            if not position <= span.start < span.end <= len(document.text):
-                raise BadRecord(f"offset {span.start}", "a span is empty, overlaps another or lies outside the text")
-            pieces += [document.text[position : span.start], note.replacement(span, own.label)]
+        for span, replacement in self.replacements(document):
+            pieces += [document.text[position : span.start], replacement]
             position = span.end
         text = "".join([*pieces, document.text[position:]])
 
@@ -70,6 +65,17 @@ class Rewriter:
             id=self.note_pseudonym(document) if ids.holds_identifier(document, self.label_map) else document.id,
             patient_id=self.key.pseudonym("patient", document.patient_id) if document.patient_id else None,
         )
+
+    def replacements(self, document: Document) -> Iterator[tuple[Span, str]]:
+        """Each span in text order, with what stands for it in the new text."""
+        spans = sorted(document.spans, key=lambda span: span.start)
+        mapped = [replace(span, label=self.label_map.get(span.label, span.label)) for span in spans]
+        note, position = _Note(self, document, mapped), 0
+        for own, span in zip(spans, mapped, strict=True):
+            if not position <= span.start < span.end <= len(document.text):
+                raise BadRecord(f"offset {span.start}", "a span is empty, overlaps another or lies outside the text")
+            yield own, note.replacement(span, own.label)
+            position = span.end
 
     def note_pseudonym(self, document: Document) -> str:
         return self.key.pseudonym("note", document.id)
