@@ -1,4 +1,4 @@
-"""Compares ways to choose few-shot examples: python eval/few_shot.py POOL GOLD [--documents 25] [--retriever-only]
+"""Compares ways to choose few-shot examples: python -m eval.few_shot POOL GOLD > eval/results/few_shot.jsonl
 
 The retriever is scored on the gold's sentences that hold spans. An example is relevant when it has exactly the query's
 set of labels; recall@k counts the relevant examples found, out of as many as k could hold.
@@ -53,6 +53,7 @@ def main() -> None:
     parser.add_argument("--encoder", default=ExampleSettings().encoder)
     parser.add_argument("-k", type=int, default=5)
     parser.add_argument("--selections", nargs="+", default=["nearest", "random"])
+    parser.add_argument("--backend", default="onnx", help="onnx is several times as fast as transformers on a CPU")
     parser.add_argument("--retriever-only", action="store_true")
     args = parser.parse_args()
     gold = list(itertools.islice(llmdeid.read(args.gold), args.documents))
@@ -60,7 +61,8 @@ def main() -> None:
         examples = {"pool": str(args.pool), "selection": selection, "k": args.k, "encoder": args.encoder}
         figures = score_retriever(ExampleSettings(**examples), gold)
         if not args.retriever_only:
-            overrides = [f"model={args.model}", *(f"examples.{key}={value}" for key, value in examples.items())]
+            overrides = [f"model={args.model}", f"backend.kind={args.backend}"]
+            overrides += [f"examples.{key}={value}" for key, value in examples.items()]
             set_aside: list[llmdeid.BadRecord] = []
             found = llmdeid.Pipeline.load("icl", overrides=overrides).annotate(gold, on_bad=set_aside.append)
             recognition = llmdeid.score(gold, found)["recognition"]

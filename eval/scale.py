@@ -1,28 +1,27 @@
 """How the time and memory of `llmdeid deidentify --pipeline rules` grow with the number of notes.
 
-    python eval/scale.py                  # 10,000 and 100,000 notes
-    python eval/scale.py --notes 200 2000
+    python -m eval.scale [--notes 10000 100000] [--characters 250] > eval/results/scale.json
 
-The notes are those of eval/data/notes_dev.jsonl, repeated. Each copy gets its own id, patient and last line, so that no
-cache of whole notes can help.
+The notes are those of eval/data/notes_dev.jsonl, cut into pieces and repeated. Each copy gets its own id, patient and
+last line, so that no cache of whole notes can help.
 """
 
 import argparse
 import itertools
 import json
-import os
-import platform
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
+
+from eval import machine
 
 NOTES = Path(__file__).parent / "data" / "notes_dev.jsonl"
 
 
-def write_notes(path: Path, count: int) -> None:
-    notes = [json.loads(line) for line in NOTES.read_text("utf-8").splitlines()]
+def write_notes(path: Path, count: int, size: int) -> None:
+    whole = [json.loads(line) for line in NOTES.read_text("utf-8").splitlines()]
+    notes = [
+        note | {"text": note["text"][at : at + size]} for note in whole for at in range(0, len(note["text"]), size)
+    ]
     with path.open("w", encoding="utf-8") as file:
         for number, note in enumerate(itertools.islice(itertools.cycle(notes), count)):
             text = f"{note['text']}\nMRN {7_000_000 + number}"
@@ -30,36 +29,24 @@ def write_notes(path: Path, count: int) -> None:
             file.write(json.dumps(record) + "\n")
 
 
-def measure(count: int) -> dict[str, float]:
+def measure(count: int, size: int) -> dict[str, float]:
     """One run of the command in a process of its own, start-up included."""
     with tempfile.TemporaryDirectory() as name:
         source, output = Path(name, "in.jsonl"), Path(name, "out.jsonl")
-        write_notes(source, count)
-        command = [sys.executable, "-m", "llmdeid", "deidentify", str(source), "-o", str(output), "--pipeline", "rules"]
-        started = time.monotonic()
-        process = subprocess.Popen(command, env=os.environ | {"LLMDEID_KEY": "a key for the benchmark"})
-        _, status, usage = os.wait4(process.pid, 0)
-        wall = time.monotonic() - started
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            raise SystemExit(f"The run over {count:,} notes ended with exit status {process.returncode}.")
+        write_notes(source, count, size)
+        cost = machine.run([machine.llmdeid("deidentify", source, "-o", output, "--pipeline", "rules")])
         manifest = json.loads(Path(f"{output}.manifest.json").read_text("utf-8"))
-    return {
-        "notes": manifest["documents"],
-        "characters": manifest["characters"],
-        "cpu_seconds": round(usage.ru_utime + usage.ru_stime, 2),
-        "wall_seconds": round(wall, 2),
-        "peak_mib": round(usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), 1),
-    }
+    return {"notes": manifest["documents"], "characters": manifest["characters"], **cost}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--notes", type=int, nargs=2, default=(10_000, 100_000), metavar=("FEW", "MANY"))
-    few, many = map(measure, parser.parse_args().notes)
+    parser.add_argument("--characters", type=int, default=250, help="the most in a note")
+    args = parser.parse_args()
+    few, many = (measure(count, args.characters) for count in args.notes)
     ratios = {name: round(many[name] / few[name], 2) for name in few}
-    machine = {"processor": platform.machine(), "cores": os.cpu_count(), "python": platform.python_version()}
-    print(json.dumps({"machine": machine, "runs": [few, many], "ratios": ratios}, indent=2))
+    print(json.dumps({"machine": machine.describe(), "runs": [few, many], "ratios": ratios}, indent=2))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,28 @@
+"""Runs in Presidio's environment: analyses the JSON list of texts on standard input, and prints the CPU seconds."""
+
+import json
+import sys
+import time
+
+WARM_UP = "Dr Ann Lee of Leeds saw Mr Cole on 4 May 2021. Write to ann@example.org."
+
+
+def main() -> None:
+    import spacy
+    import tldextract
+    from presidio_analyzer import AnalyzerEngine
+
+    # Presidio would otherwise download the model, and its e-mail recognizer a list of suffixes.
+    if not spacy.util.is_package("en_core_web_lg"):
+        sys.exit("Install en_core_web_lg in Presidio's environment first.")
+    tldextract.extract = tldextract.TLDExtract(suffix_list_urls=(), cache_dir=None)
+    analyzer, texts = AnalyzerEngine(), json.load(sys.stdin)
+    analyzer.analyze(WARM_UP, language="en")
+    began = time.process_time()
+    for text in texts:
+        analyzer.analyze(text, language="en")
+    print(time.process_time() - began)
+
+
+if __name__ == "__main__":
+    main()
