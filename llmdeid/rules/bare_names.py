@@ -7,12 +7,14 @@ from itertools import pairwise
 
 from llmdeid.document import Span
 from llmdeid.labels import CATEGORIES
+from llmdeid.rules.clinical import describes_a_noun, names_a_thing
 from llmdeid.rules.lexicon import (
     Likeness,
     derived,
     is_everyday,
     is_given,
     is_listed,
+    is_medical,
     is_surname,
     likeness,
     sections,
@@ -20,17 +22,19 @@ from llmdeid.rules.lexicon import (
 )
 from llmdeid.rules.names import UNSETTLED, Cue, is_initial, name_list, read_inverted, read_name
 from llmdeid.rules.note import GUESS, LIKELY, Note, keys_of, mark
+from llmdeid.temporal.patterns import regex
 
-_PATIENT_DETAIL = re.compile(
+_PATIENT_DETAIL = regex(
     r"""(?:[ ]\((?:Mrs?|Ms|Miss|Mx)\))?[ \t,(|/-]{1,12}
-      (?: (?:mrn|urn?|dob|d\.o\.b|nhs|chi|born|hosp[ ]no|date[ ]of[ ]birth|mr[#]|aged?)\b
+      (?: (?:[hcm]rn|um?rn?|dob|d\.o\.b|nhs|chi|born|hosp[ ]no|date[ ]of[ ]birth|mr[#]|aged?)\b
         | \d{1,3}[ ]?(?:[mf]\b|y/?o|y\.o|yrs?\b|y\b|-?years?[ -]old)
         | [a-z]{0,2}\d{6,10}\b | \d{3,4}-\d\d-\d\d\b | \d\d?/\d\d?/(?:19|20)\d\d )
-    | ,[ ](?:\d\d|now[ ]\d\d?)[,.][ ] | [ ]\d\d\t | [ ]\(\d\d\)
+    | [ ]\d\d[ ](?:[a-z]{1,3}\d?[ ]?)?\d{6} | \.[ ](?:mrn?|dob|urn?)\b
+    | ,[ ](?:\d\d|now[ ]\d\d?)[,.][ ] | [ ]\d\d\t | [ ]\(\d\d[),]
     | (?:[ ]is|,)[ ]an?[ ](?:\w+[ ]){0,2}\d{1,3}[ -]?(?:y|month)""",
     re.IGNORECASE | re.VERBOSE,
 )
-_UNDER_RECORD_NUMBER = re.compile(
+_UNDER_RECORD_NUMBER = regex(
     r"\d{5,12}(?:\.[A-Z]{3}|[A-Z])? {0,4}\n\s{0,4}(?P<name>[A-Z][A-Za-z' -]{1,30}, ?[A-Z][A-Za-z' -]{1,40}?) {0,4}\n"
 )
 _MONTHS = frozenset({"april", "may", "june", "july", "august", "march", "jan"})
@@ -41,23 +45,27 @@ def _opens_line(note: Note, i: int) -> bool:
     after_marker = (
         note.gaps[i] in (") ", ". ", " - ", " ", ": ") and len(note.keys[i - 1]) < 3 and note.opens_field(i - 1)
     )
-    return note.opens_field(i) or after_marker or (note.gaps[i] in (" (", "") and note.keys[i - 1].isdigit())
+    opens = note.opens_field(i) or (note.gaps[i] == ". " and note.gaps[i + 1] == ", ")
+    return opens or after_marker or (note.gaps[i] in (" (", "") and note.keys[i - 1].isdigit())
 
 
 def _banner(note: Note, first: int) -> tuple[int, Span] | None:
     stop = read_inverted(note, first, Cue.FAIR)
     keys = note.keys[first:stop]
-    if len(keys) < 2 or len(keys[0]) < 2:
+    if len(keys) < 2 or len(keys[0]) < 2 or keys[0] == "master":
         return None
     if _PATIENT_DETAIL.match(note.text, note.ends[stop - 1]) and max(map(likeness, keys)) > Likeness.WORD:
         return stop, note.span(first, stop, "PATIENT", "banner", LIKELY + 0.03)
     given = next((i for i in range(first + 1, stop) if "," in note.gaps[i]), None)
     if given is None or len(note.keys[given]) < 2 or not (note.opens_field(stop) or note.gaps[stop] in (" (", "")):
         return None
+    if not note.opens_field(first) and note.gaps[first] == ". " and len(note.keys[first - 1]) > 2:
+        return None
     if any(len(word) > 4 and word.isdigit() for word in note.words[max(0, first - 3) : first]):
         is_address = note.keys[given] in sections("places")["state"] and note.phrase(first, given) in derived("towns")
         return None if is_address else (stop, note.span(first, stop, "PATIENT", "banner", LIKELY - 0.02))
-    listed = is_given(note.keys[given]) and likeness(note.keys[given]) == Likeness.NAME
+    is_surname_first = likeness(note.keys[first]) == Likeness.NAME and note.opens_field(first)
+    listed = is_given(note.keys[given]) and (likeness(note.keys[given]) == Likeness.NAME or is_surname_first)
     if listed and note.keys[given] not in sections("places")["state"]:
         return stop, note.span(first, stop, UNSETTLED, "inverted-name", GUESS + 0.11)
     return None
@@ -70,8 +78,13 @@ def _is_full_name(note: Note, first: int, stop: int) -> bool:
         return is_given(key) and note.is_title(first) and (dotted or not is_everyday(key))
     if note.gaps[first + 1] == "" or (note.gaps[stop] == " " and note.keys[stop] in ("positive", "negative", "shunt")):
         return False
+    if note.gaps[first + 1] == "-" and (stop - first == 2 or note.keys[first + 1] in words("particle")):
+        # Two surnames alone are far more often an eponym.
+        return note.keys[stop] in words("speech verb") or (note.gaps[stop] == ", " and is_given(note.keys[stop]))
     if not note.is_title(first):
-        unknown_surname = likeness(key) == Likeness.NAME and likeness(last) == Likeness.UNKNOWN and len(last) > 4
+        unknown_surname = (
+            likeness(key) == Likeness.NAME and likeness(last) == Likeness.UNKNOWN and len(last) > 4 and len(key) > 3
+        )
         return (
             is_given(key)
             and len(key) > 2
@@ -80,6 +93,12 @@ def _is_full_name(note: Note, first: int, stop: int) -> bool:
         )
     if _PATIENT_DETAIL.match(note.text, note.ends[stop - 1]):
         return True
+    # "Parminder SOHAL"
+    if note.words[stop - 1].isupper() and likeness(key) > Likeness.AMBIGUOUS and is_surname(last) and len(last) > 3:
+        return True
+    # "Russell Viper Venom", "Milo Toast"
+    if likeness(last) == Likeness.WORD and len(last) > 1 and not (note.opens_field(first) and note.opens_field(stop)):
+        return is_given(key) and not is_everyday(key) and note.keys[stop] in words("person verb")
     if is_given(key):
         return (
             not is_everyday(key)
@@ -98,7 +117,7 @@ def _is_lone_name(note: Note, i: int) -> bool:
         return likeness(key) == Likeness.NAME and is_given(key) and note.keys[i + 1] in words("speech verb")
     if (
         _PATIENT_DETAIL.match(note.text, note.ends[i])
-        and (is_given(key) or note.keys[i + 1] in ("aged", "is", "now"))
+        and (is_given(key) or (note.keys[i + 1] in ("aged", "is", "now") and not is_medical(key)))
         and key not in _MONTHS
     ):
         return True
@@ -115,7 +134,11 @@ def _is_lone_name(note: Note, i: int) -> bool:
         return (acts and in_prose) or (speaks and key in words("given name"))
     if note.keys[i - 1] in words("before a drug"):
         return acts and speaks
-    return acts or (len(key) > 3 and (in_prose or note.is_possessive(i + 1)))
+    if acts or len(key) < 4:
+        return acts
+    # After a comma, the word may be one of a list of foods or drugs.
+    led = note.gaps[i] == " " or note.keys[i - 1] in words("human") or note.keys[i + 1] in ("please", "pls", "from")
+    return note.is_possessive(i + 1) or (in_prose and led and not describes_a_noun(note, i + 1))
 
 
 def _initials_before(note: Note, first: int) -> int:
@@ -131,7 +154,7 @@ def _initials_before(note: Note, first: int) -> int:
 
 def _listed_name(note: Note, first: int) -> tuple[int, Span] | None:
     key, stop = note.keys[first], read_name(note, first, Cue.WEAK)
-    if stop == first:
+    if stop == first or names_a_thing(note, stop):
         return None
     start = _initials_before(note, first)
     # At the start of a sentence, "B." may be a specimen's letter.
@@ -195,6 +218,21 @@ def find_bare_names(note: Note) -> Iterator[Span]:
             yield span
 
 
+def find_bed_names(note: Note, spans: Iterable[Span]) -> Iterator[Span]:
+    """On a handover sheet, the patient's name follows the bed that opens a line."""
+    for room in spans:
+        if room.label != "ROOM" or len(note.before(bisect_right(note.starts, room.start) - 1)) > 12:
+            continue
+        first = bisect_right(note.starts, room.end - 1)
+        if note.gaps[first].strip(" \t") not in ("", ":", "-", ")") or not note.is_capital(first):
+            continue
+        stop = read_inverted(note, first, Cue.FAIR)
+        keys = note.keys[first:stop]
+        aged = note.keys[stop].isdigit() and len(note.keys[stop]) in (2, 3) and len(keys) > 1
+        if keys and (is_given(keys[0]) or Likeness.NAME in map(likeness, keys) or aged):
+            yield note.span(first, stop, "PATIENT", "bed-name", LIKELY)
+
+
 def find_glued_names(note: Note, codes: Iterable[Span]) -> Iterator[Span]:
     """Names that lost line breaks have glued to the end of a record number."""
     for code in codes:
@@ -219,7 +257,9 @@ def find_glued_names(note: Note, codes: Iterable[Span]) -> Iterator[Span]:
             stop += 1
         before_number = note.gaps[stop] == "" and note.keys[stop].isdigit()
         is_doubtful = likeness(key) == Likeness.WORD and stop == first + 1 and not before_number
-        if likeness(key) == Likeness.NEVER or is_doubtful or note.gaps[first + 1].startswith(":"):
+        # The rest of a UUID, or a barcode's bars
+        is_code = not key.strip("abcdef") or not key.strip("il")
+        if likeness(key) == Likeness.NEVER or is_doubtful or is_code or note.gaps[first + 1].startswith(":"):
             continue
         # Each field of the export is a span of its own.
         cuts = [end, *(note.starts[i] for i in range(first + 1, stop) if not note.gaps[i]), note.ends[stop - 1]]

@@ -1,33 +1,40 @@
-"""Clinical terms that look like identifiers: eponyms, stages, genes and scores."""
+"""Clinical terms that look like identifiers: eponyms, brands, stages, genes and scores."""
 
 import re
 from collections.abc import Iterator
 
 from llmdeid.rules.cues import Cues, find_cues
-from llmdeid.rules.lexicon import Likeness, is_given, likeness, sections, words
+from llmdeid.rules.identifiers import UNIT
+from llmdeid.rules.lexicon import Likeness, is_everyday, is_given, likeness, sections, words
+from llmdeid.rules.namesakes import TITLES, Namesakes, is_surname_here
 from llmdeid.rules.note import Note
+from llmdeid.temporal.patterns import regex
 
-_CODES = re.compile(
+_CODES = regex(
     r"""(?<![\w.-])(?:
       (?:y?[cpr])?T(?:[0-4][a-d]?|is|X)[ ,]{0,2}[cp]?N[0-3X][a-c]?(?:[ ,]{0,2}[cp]?M[01X][a-c]?)?
     | y?[cp](?:T(?:[0-4][a-d]?|is|X)|N[0-3X][a-c]?|M[01X][a-c]?)
-    | [cp]\.\(?[A-Za-z]{0,3}\d{1,5}[\w>+*-]{1,20}
+    | (?:c\.|p\.(?!\d))\(?[A-Za-z]{0,3}\d{1,5}[\w>+*-]{1,20}
     | t\(\d\d?;\d\d?\)
     | G\d\d?[ ]?P\d{1,4}
     | (?:CD|CK)\d{1,3}[a-z]?
     )(?![\w-])(?![ ]\d[A-Z]{2}\b)""",
     re.VERBOSE,
 )
-_VALUE = re.compile(
-    r"(?: (?:score|grade|stage|level|class|type|group|category))?(?: of|:| ?=)? ?"
+_VALUE = regex(
+    r"(?: (?P<kind>score|grade|stage|level|class|type|group|category))?(?: of|:| ?=)? ?"
     r"(?:\d{1,2}(?: ?\+ ?\d(?: ?= ?\d\d?)?|/\d{1,3}|\.\d)?[a-cA-C]?|[IV]{1,3}[A-Ca-c]?|[A-D]\d?)(?![\w/]|[.:-]\d)"
 )
-_TITLES = frozenset({"dr", "drs", "mr", "mrs", "ms", "miss", "prof", "professor", "doctor", "nurse"})
+_STAND_ALONE = ("eponym", "product", "maker")
+_SECTIONS = (*_STAND_ALONE, "eponym with head", "scale", "term")
 _OBJECTS = frozenset({"the", "a", "an", "his", "her", "it", "this", "off", "consent", "forms", "form", "paperwork"})
 
 
 def clinical_ranges(text: str) -> list[tuple[int, int]]:
-    """The ranges of eponyms with their head nouns, stages, genes and scores: in text order, never overlapping."""
+    """The ranges of eponyms with their head nouns, brands, stages, genes and scores: in text order, never overlapping.
+
+    A term is left out where the note shows it to name a person, a place or an employer.
+    """
     note = Note(text)
     merged: list[tuple[int, int]] = []
     for start, end in sorted(note.restore(*found) for found in find_clinical(note, find_cues(note))):
@@ -44,27 +51,9 @@ def find_clinical(note: Note, cues: Cues, *, bare: bool = True) -> Iterator[tupl
     Without `bare`, a one-word eponym counts only if its neighbours show it to be one: in a note about Mr Foley, a lone
     "Foley" may well be him.
     """
-    after_staff_cue = {stop for _, stop in cues["staff verb"] if note.keys[stop - 1] in ("by", "w", "with", "dw")}
-    after_staff_cue |= {
-        stop
-        for first, stop in cues["staff field"]
-        if ":" in note.gaps[stop] and note.keys[first] not in words("loose caption")
-    }
-    for section in ("eponym", "eponym with head", "scale", "term"):
-        for first, stop in cues[section]:
-            if _is_surname(note, first):
-                continue
-            value = _VALUE.match(note.text, note.ends[stop - 1]) if section == "scale" else None
-            if value:
-                yield note.starts[first], value.end()
-            elif head := _head_after(note, stop):
-                yield note.starts[first], note.ends[head - 1]
-            elif note.keys[first - 1] == "of" and note.keys[first - 2].removesuffix("s") in _heads("of"):
-                yield note.starts[first - 2], note.ends[stop - 1]
-            elif section == "term" or (section == "eponym" and first not in after_staff_cue):
-                stop += note.is_possessive(stop)
-                if _stands_for_term(note, first, stop, bare):
-                    yield note.starts[first], note.ends[stop - 1]
+    matches = [(section, first, stop) for section in _SECTIONS for first, stop in cues[section]]
+    if matches:
+        yield from _listed(note, Namesakes(note, cues, [(first, stop) for _, first, stop in matches]), matches, bare)
     yield from _unlisted(note, cues)
     for first in note.where({"t", "p", "c", "r", "yp", "yc", "g", "cd", "ck"}):
         if match := _CODES.match(note.text, note.starts[first]):
@@ -75,23 +64,61 @@ def _heads(section: str) -> frozenset[str]:
     return sections("clinical_heads")[section]
 
 
-def _is_surname(note: Note, first: int) -> bool:
-    """Whether a title, or a given name, makes the eponym at `first` somebody's surname."""
-    previous = note.keys[first - 1]
-    if previous in _TITLES:
-        return note.gaps[first] in (" ", ". ", ".", "")
-    same_case = note.is_capital(first - 1) == note.is_capital(first)
-    return note.gaps[first] == " " and same_case and is_given(previous) and likeness(previous) == Likeness.NAME
+def _listed(
+    note: Note, namesakes: Namesakes, matches: list[tuple[str, int, int]], bare: bool
+) -> Iterator[tuple[int, int]]:
+    for section, first, stop in matches:
+        if is_surname_here(note, first):
+            continue
+        start, end = note.starts[first], note.ends[stop - 1]
+        value = _VALUE.match(note.text, end) if section == "scale" else None
+        if value and not UNIT.match(note.text, value.end()) and (value["kind"] or not namesakes.here(first, stop)):
+            yield start, value.end()
+        elif head := _head_after(note, stop):
+            yield start, note.ends[head - 1]
+        elif note.keys[first - 1] == "of" and note.keys[first - 2].removesuffix("s") in _heads("of"):
+            yield note.starts[first - 2], end
+        elif section == "term":
+            yield start, end
+        elif section in _STAND_ALONE and not namesakes.here(first, stop):
+            stop += note.is_possessive(stop)
+            if _stands_for_term(note, first, stop, bare and not namesakes.anywhere(first)):
+                yield start, note.ends[stop - 1]
 
 
 def _stands_for_term(note: Note, first: int, stop: int, bare: bool) -> bool:
     """Whether an eponym without its head noun is the term, and no person who speaks or has a wife."""
     following = note.keys[stop] if note.gaps[stop] == " " else ""
-    if following in words("speech verb"):
+    if following in words("speech verb") and note.keys[first - 1] not in words("before a drug"):
         return False
-    if note.is_possessive(stop - 1):
-        return following not in sections("people")["relative"] and following not in _heads("belonging")
-    return bare or stop - first > 1
+    if not note.is_possessive(stop - 1):
+        return bare or stop - first > 1
+    if following in sections("people")["relative"] or following in _heads("belonging"):
+        return False
+    return bare or not following.isalpha() or following in words("function")
+
+
+def describes_a_noun(note: Note, stop: int) -> bool:
+    """Whether the words before `stop` qualify what follows, as in "Maryland dissector" or "Mac 4"."""
+    key = note.keys[stop]
+    if note.gaps[stop] != " " or note.is_capital(stop):
+        return note.gaps[stop].startswith(" +")
+    if key.isdigit():
+        return len(key) == 1 and note.gaps[stop + 1] not in ("/", ":")
+    is_verb = key in words("person verb") or key.endswith(("ed", "ing", "ly"))
+    return not (is_verb or key in words("function") or key in words("after a name"))
+
+
+def names_a_thing(note: Note, stop: int) -> bool:
+    """Whether the noun at `stop` suggests that the words before it are an eponym. Weaker than `find_clinical`."""
+    possessive = note.is_possessive(stop)
+    head = stop + possessive
+    if note.gaps[head] != " " or note.is_title(head) or not _is_noun(note, head):
+        return False
+    key = note.keys[head]
+    if possessive:
+        return key in _heads("never owned") or key in ("neg", "pos", "negative", "positive")
+    return key not in _heads("also a verb") and (key in _heads("head") or key.removesuffix("s") in _heads("head"))
 
 
 def _is_noun(note: Note, i: int) -> bool:
@@ -126,11 +153,11 @@ def _unlisted(note: Note, cues: Cues) -> Iterator[tuple[int, int]]:
             continue
         never_owned = note.keys[head] in _heads("never owned")
         # "Jane's score", "Smith's tumour"
-        if not never_owned and (possessive or is_given(note.keys[first])):
+        if not never_owned and (possessive or is_given(note.keys[first]) or is_everyday(note.keys[first])):
             continue
         while head - first < 5 and note.gaps[first] == "-" and note.words[first - 1].isalpha():
             first -= 1
         # "Marcus Gunn pupil"
-        first -= never_owned and not possessive and note.keys[first - 1] not in _TITLES and _is_surname(note, first)
-        if not _is_surname(note, first) and not (possessive and is_given(note.keys[first])):
+        first -= never_owned and not possessive and note.keys[first - 1] not in TITLES and is_surname_here(note, first)
+        if not is_surname_here(note, first) and not (possessive and is_given(note.keys[first])):
             yield note.starts[first], note.ends[stop - 1]

@@ -10,34 +10,48 @@ from llmdeid.rules.note import Note
 Cues = defaultdict[str, list[tuple[int, int]]]
 """For each section of the cue lists, its matches as (first token, stop token): in order, longest, never overlapping."""
 
-_LISTS = ("people", "captions", "places", "professions", "clinical")
+_LISTS = ("people", "captions", "places", "professions", "clinical", "products")
 _JOINS = frozenset({" ", "", "-", "/", ".", ". ", "_", "'", "' ", " & ", "&", "\n", " \n", " / "})
 _ENDS_HERE = " "
 
 
 @cache
-def _trie() -> dict[str, Any]:
-    root: dict[str, Any] = {}
+def _by_first_word() -> dict[str, list[tuple[str, str]]]:
+    phrases = defaultdict(list)
     for name in _LISTS:
-        for section, phrases in sections(name).items():
-            for phrase in phrases:
-                node = root
-                for key in phrase.split():
-                    node = node.setdefault(key, {})
-                node.setdefault(_ENDS_HERE, []).append(section)
+        for section, entries in sections(name).items():
+            for entry in entries:
+                first, _, rest = entry.partition(" ")
+                phrases[first].append((rest, section))
+    return dict(phrases)
+
+
+@cache
+def _trie(first: str) -> dict[str, Any]:
+    """The phrases that start with a word."""
+    root: dict[str, Any] = {}
+    for rest, section in _by_first_word()[first]:
+        node = root
+        for key in rest.split():
+            node = node.setdefault(key, {})
+        node.setdefault(_ENDS_HERE, []).append(section)
     return root
 
 
 def find_cues(note: Note) -> Cues:
-    root, keys, gaps = _trie(), note.keys, note.gaps
+    keys, gaps = note.keys, note.gaps
     cues: Cues = defaultdict(list)
-    for first in note.where(root.keys() & note.places.keys()):
-        node, stop = root[keys[first]], first + 1
+    known = _by_first_word()
+    starts = [(i, i + 1, keys[i]) for i in note.where(known.keys() & note.places.keys())]
+    # A change of case cuts EpiPen in two.
+    starts += [(i - 1, i + 1, key) for i, gap in enumerate(gaps) if not gap and (key := keys[i - 1] + keys[i]) in known]
+    for first, stop, key in sorted(starts):
+        node: Any = _trie(key)
         while node:
             for section in node.get(_ENDS_HERE, ()):
                 found = cues[section]
                 if found and found[-1][0] == first:
-                    found[-1] = (first, stop)
+                    found[-1] = (first, max(stop, found[-1][1]))
                 elif not found or found[-1][1] <= first:
                     found.append((first, stop))
             node = node.get(keys[stop]) if gaps[stop] in _JOINS else None

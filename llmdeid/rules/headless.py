@@ -1,15 +1,16 @@
 """Institutions whose names have no head word such as "Hospital": found by a cue, or well known."""
 
-import re
 from collections.abc import Iterator
 
 from llmdeid.document import Span
+from llmdeid.rules.clinical import describes_a_noun
 from llmdeid.rules.cues import Cues
 from llmdeid.rules.lexicon import Likeness, derived, is_everyday, is_given, likeness, sections, words
 from llmdeid.rules.note import GUESS, LIKELY, Note
 from llmdeid.rules.proper import is_distinctive, is_namelike, is_place_or_name, read_to_right
+from llmdeid.temporal.patterns import regex
 
-_ACRONYM = re.compile(r"[A-Z]{2,4}H|[A-Z]{1,4}(?:MC|HC)|[A-LN-Z]RI")
+_ACRONYM = regex(r"[A-Z]{2,4}H|[A-Z]{1,4}(?:MC|HC)|[A-LN-Z]RI")
 
 
 def _read_lower_case(note: Note, first: int) -> int:
@@ -45,7 +46,7 @@ def _is_headless_name(note: Note, first: int, stop: int, label: str, cued: bool)
 
 def _by_cue(note: Note, cues: Cues) -> Iterator[Span]:
     """Names without a head word, after "at" or a cue such as "works for"."""
-    starts = {i + 1: ("HOSPITAL", False) for i in note.where({"at"})}
+    starts = {i + 1: ("HOSPITAL", False) for i in note.where({"at"}) if not note.keys[i - 1].startswith("look")}
     if " @ " in note.text:
         starts |= {i: ("HOSPITAL", False) for i, gap in enumerate(note.gaps) if gap == " @ "}
     for _, after in [*cues["job"], *cues["weak job"]]:
@@ -58,6 +59,11 @@ def _by_cue(note: Note, cues: Cues) -> Iterator[Span]:
         if note.gaps[first] not in (" ", " @ ", "\n", "/ ") or note.keys[first] == "dr":
             continue
         stop = read_to_right(note, first) if note.is_capital(first) else _read_lower_case(note, first)
+        # "a court reporter with Stage III cancer"
+        if note.keys[first - 1] in ("with", "w") and (
+            not is_distinctive(note.keys[first]) or describes_a_noun(note, stop)
+        ):
+            continue
         if stop == first or note.touches_digit(stop - 1) or not any(map(is_distinctive, note.keys[first:stop])):
             continue
         phrase = note.phrase(first, stop)
@@ -74,7 +80,7 @@ def _by_cue(note: Note, cues: Cues) -> Iterator[Span]:
                 GUESS + 0.11
                 if not cued
                 else LIKELY + 0.005
-                if label == "ORGANIZATION" and stop - first > 1
+                if label == "ORGANIZATION" and stop - first > 1 and note.keys[first - 1] not in ("with", "w")
                 else LIKELY - 0.04
             )
             yield note.span(first, stop, "CITY" if is_town else label, "institution-cue", confidence)
@@ -90,7 +96,13 @@ def _by_name(note: Note, cues: Cues) -> Iterator[Span]:
     for first in note.where({"st", "saint"}):
         is_saint = note.gaps[first + 1] in (" ", ". ") and likeness(note.keys[first + 1]) > Likeness.WORD
         if is_saint and note.is_possessive(first + 2):
-            yield note.span(first, first + 3, "HOSPITAL", "saint", LIKELY)
+            has_side = (
+                note.gaps[first + 3] == " " and note.is_title(first + 3) and note.keys[first + 3] in words("direction")
+            )
+            yield note.span(first, first + 3 + has_side, "HOSPITAL", "saint", LIKELY)
+    for first in note.where({"royal"}):
+        if note.is_title(first) and note.is_title(first + 1) and is_place_or_name(note.keys[first + 1]):
+            yield note.span(first, first + 2, "HOSPITAL", "royal", GUESS + 0.14)
     # "RCH ortho"
     for unit in note.where({"ed", "icu", "ortho", "ccu", "nicu", "picu", "emergency"}):
         key = note.keys[unit - 1]

@@ -9,8 +9,9 @@ from llmdeid.rules.cues import Cues
 from llmdeid.rules.lexicon import Likeness, likeness
 from llmdeid.rules.note import GUESS, LIKELY, SURE, Note, mark
 from llmdeid.rules.terms import Terms
+from llmdeid.temporal.patterns import regex
 
-UNIT = re.compile(
+UNIT = regex(
     r"""[ ]?(?:%|/(?:[mud]?l|mm|cumm|hpf)|x[ ]?\d{1,2}\b
     | (?:[mcn]m|[mnpuk]?g|mcg|[mdu]l|cc|iu|u|units?|mmol|meq|c?gy|k?cal|copies|cells|cfu|steps|grams?|lbs?|mmhg|bpm
       |hours?|hrs?|days?|weeks?|wks?|months?|years?|yrs?|y/?o|mins?|minutes|times|patients)\b(?![:#]))""",
@@ -24,42 +25,45 @@ _FILLERS = frozenset(
     {"no", "nos", "number", "num", "nbr", "nr", "id", "is", "was", "code", "ref", "of", "card", "ending"}
 )
 _GLUED_CAPTIONS = frozenset({"dob", "mrn", "dr", "sex", "age", "tel", "fax", "lab", "bed", "no", "id"})
-_LEAD_IN = re.compile(r"[ \t.:#=()\[\"'*_-]{0,24}|[ :#]{0,4}\n[ \t]{0,8}")
-_DATE_OR_NUMBER = re.compile(
+_LEAD_IN = regex(r"[ \t.:#=()\[\"'*_-]{0,24}|[ :#]{0,4}\n[ \t]{0,8}")
+_DATE_OR_NUMBER = regex(
     r"[0-3]?\d[/.-][0-3]?\d[/.-](?:\d\d|\d{4})|\d{4}-[01]\d-[0-3]\d(?:T.*)?|\d{1,2}/\d{1,4}|\d+\.\d{1,3}"
     r"|\d{1,2}-?[A-Za-z]{3}-?(?:\d\d|\d{4})|(?:19|20)\d\d[-/](?:19|20)?\d\d"
 )
-_NEXT_GROUP = re.compile(r" (?:\d{1,6}|[A-Z](?!\.\w))(?![\w:+]|[.,-]\d|/\d\d|/\d/)")
-_CLINICAL_CODE = re.compile(
+_NEXT_GROUP = regex(r" (?:\d{3}[A-Z]|\d{1,6}|[A-Z](?!\.\w))(?![\w:+]|[.,-]\d|/\d\d|/\d/)")
+_SUFFIX = regex(r" 0\d(?![\w/:.-])")
+_UDI = regex(r"\(01\) ?\d{14}(?: ?\(\d\d\) ?[A-Za-z\d-]{1,20}){0,4}")
+_CLINICAL_CODE = regex(
     r"""(?:rs|nm_|np_|nct|ens[gt]|cosm|[cgpmr]\.|chr|icd|cpt|loinc|isrctn)[\d.-].*   # registers of variants and trials
     | [a-z]?-?\d{4,5}/\d | [mtpdf]-?\d{5} | (?:cd|ck|p)\d+-\d{5}                     # ICD-O, SNOMED, CPT
     | [a-z]\d{2,4}[a-z]{1,3}\d{0,2} | \d{1,2}[pq]\d.* | d\d{1,2}s\d+                  # variants and loci
-    | [\d.]+(?:x[\d.]+)+[a-z]* | [1-9]\d{0,4}-[1-9]\d{0,3}[a-z]* | \d+000 | \d+[a-z]{2,5}   # sizes, ranges, amounts
+    | [\d.]+(?:x[\d.]+)+[a-z]* | [1-9]\d{0,3}-[1-9]\d{0,3}[a-z]* | \d+000 | \d+[a-z]{2,5}   # sizes, ranges, amounts
     | [a-z]\d{1,2}(?:[-/.][a-z]?\d{1,2})+ | [\d.]+(?:/[\d.]{1,5})+                    # blocks, ratios""",
     re.IGNORECASE | re.VERBOSE,
 )
-_CODED_AS = re.compile(
+_CODED_AS = regex(
     r"\b(?:cpt|snomed|loinc|icd|ndc|pmid|omim|isbn|doi|codes?|mbs|item|model|clone"
     r"|cat|load|count|platelets|plt|ck|hcg)\b\W*(?:\w+\W+)?$"
 )
-_DIALLED = re.compile(
-    r"\b(?:call\w*|ring|phone\w*|try|reach\w*|contact\w*|text|sms|cell|mob\w*|number)\b[^\n\d]{0,30}$"
-)
+_TRUST_CODE = regex(r"\bR[A-Z]\d $")
+_BILLED_STAIN = regex(r"-883(?:0[2-9]|1[1-3]|3[12]|4[12]|6[01])$")
+_DIALLED = regex(r"\b(?:call\w*|ring|phone\w*|try|reach\w*|contact\w*|text|sms|cell|mob\w*|number)\b[^\n\d]{0,30}$")
 _SHAPES = (
-    ("SSN", "ssn", LIKELY + 0.05, re.compile(r"\d{3}-\d\d-\d{4}")),
-    ("MEDICALRECORD", "record-and-site", LIKELY + 0.05, re.compile(r"\d{6,8}\.[A-Z]{3}")),
+    ("SSN", "ssn", LIKELY + 0.05, regex(r"\d{3}-\d\d-\d{4}")),
+    ("MEDICALRECORD", "record-and-site", LIKELY + 0.05, regex(r"\d{6,8}\.[A-Z]{3}")),
     (
         "IDNUM",
         "accession",
         LIKELY - 0.01,
-        re.compile(r"\d\d[A-Z]{1,2}\d{5,8}[A-Z]?|[A-Z]{1,3}-?\d\d-\d{4,8}(?:-?[A-Z]\d?)?"),
+        regex(r"\d\d[A-Z]{1,2}\d{5,8}[A-Z]?|[A-Z]{1,3}-?\d\d-\d{4,8}(?:-?[A-Z]\d?)?"),
     ),
-    ("HEALTHPLAN", "medicare-beneficiary", LIKELY, re.compile(r"\d[A-Z]{2}\d-?[A-Z]{2}\d-?[A-Z]{2}\d\d")),
+    ("HEALTHPLAN", "medicare-beneficiary", LIKELY, regex(r"\d[A-Z]{2}\d-?[A-Z]{2}\d-?[A-Z]{2}\d\d")),
 )
-_GROUPED = re.compile(
+_GROUPED = regex(
     r"""(?<![\w.,/-])(?:
-      (?P<ACCOUNT>\d{4}(?:[ ]\d{4}){3})
+      (?P<ACCOUNT>\d{4}(?:[ ]\d{4}){3} | [3-6]\d{3}(?:-\d{4}){3})
     | (?P<HEALTHPLAN>[2-6]\d{3}[ ]\d{5}[ ]\d(?:[ /-]\d)?)
+    | (?P<BIOID>[A-Z]\d{4}[ ]\d\d[ ]\d{6} | G\d{3}(?:[ ]\d{3}){4})
     | (?P<SSN>\d{3}[ ]\d\d[ ]\d{4})
     | (?P<IDNUM>[A-Z]{2}[ ]\d\d[ ]\d\d[ ]\d\d[ ][A-D] | [\dA-F]{8}(?:-[\dA-F]{4}){3}-[\dA-F]{12})
     | (?P<VEHICLE>(?=\d{0,3}[A-Z]\d{0,3}[A-Z])[A-HJ-NPR-Z\d]{12}\d{5})
@@ -67,9 +71,9 @@ _GROUPED = re.compile(
     )(?![\w/]|[.,]\d)""",
     re.VERBOSE,
 )
-_PLATE = re.compile(
+_PLATE = regex(
     r"(?:[A-Z]{2}\d\d ?[A-Z]{3}|[A-Z]{2,3}[ -]\d{2,4}[A-Z]?|\d{1,4}[ -][A-Z]{3}"
-    r"|\d[A-Z]{2} \d[A-Z]{2}|[A-Z\d]{1,4}(?:-[A-Z\d]{2,4}){1,2}"
+    r"|\d\d?-\d{4,5}[A-Z]|\d[A-Z]{2} \d[A-Z]{2}|[A-Z\d]{1,4}(?:-[A-Z\d]{2,4}){1,2}"
     r"|[A-Z\d]{5,8}|[a-z]{2}\d\d ?[a-z]{3})(?![\w-])"
 )
 
@@ -119,12 +123,18 @@ def _read_code(note: Note, first: int) -> int:
 def _read_groups(note: Note, first: int) -> int:
     """As `_read_code`, for a code that may be written in groups, such as 471 093 6628 or JT 48 20 71 C."""
     group, stop = first, _read_code(note, first)
+    has_prefix = stop == first + 1 and note.words[first].isupper() and note.gaps[stop] == " "
+    if has_prefix and note.words[stop].isdigit() and len(note.words[stop]) > 6:
+        stop += 1
+        return stop + bool(_SUFFIX.match(note.text, note.ends[stop - 1]))
     while stop - first < _MOST_TOKENS and note.ends[stop - 1] - note.starts[group] <= 6:
         if not _NEXT_GROUP.match(note.text, note.ends[stop - 1]) or UNIT.match(note.text, note.ends[stop]):
             break
         if note.words[stop].isalpha():
             return stop + (group > first)
         group, stop = stop, stop + 1
+        if not note.gaps[stop] and len(note.words[stop]) == 1:
+            return stop + 1
     return stop
 
 
@@ -151,12 +161,25 @@ def _is_value(note: Note, first: int, stop: int, weak: bool, marked: bool) -> bo
         return False
     if code.isdigit():
         return digits >= (3 if marked else 4) + weak
-    return digits >= 3 + weak or (len(code) >= 6 + weak and digits >= 2 and " " not in code)
+    return digits >= 3 + weak or (
+        len(code) >= 6 + (weak and not code[:4].isalpha()) and digits >= 2 and " " not in code
+    )
 
 
 def _captioned(note: Note, caption: int, after: int, label: str, weak: bool) -> Iterator[Span]:
     first = value_after(note, after)
     if first is None or (note.gaps[caption] == "-" and note.keys[caption - 1].isdigit()):
+        return
+    # Letters inside a code are no caption.
+    if (
+        len(note.keys[caption]) < 3
+        and not note.gaps[caption]
+        and not note.gaps[after]
+        and note.keys[caption - 1].isdigit()
+    ):
+        return
+    # "last 4 SSN 7731"
+    if note.keys[first] == "ssn":
         return
     word = note.words[first]
     if not _in_code(note, first) and not (word.isupper() and note.touches_digit(first)):
@@ -171,6 +194,8 @@ def _captioned(note: Note, caption: int, after: int, label: str, weak: bool) -> 
         yield note.span(first, stop, label, f"captioned-{label.lower()}", confidence)
         if note.gaps[stop] not in (",", ", ") or len(note.words[stop]) != len(word):
             return
+        if note.words[stop].isalpha() and note.gaps[stop + 1] == " ":
+            return  # The next caption.
         first = stop
 
 
@@ -178,10 +203,12 @@ def _plates(note: Note, cues: Cues) -> Iterator[Span]:
     for section in ("VEHICLE", "weak VEHICLE"):
         for _, after in cues[section]:
             first = value_after(note, after)
+            # A surgeon's plate has a model number, so only a vanity plate's full caption lets one digit do.
+            fewest = 1 if note.keys[after - 2] in ("license", "licence", "number") else 2
             plate = first and _PLATE.match(note.text, note.starts[first])
             if (
                 plate
-                and 1 < _digits(plate[0]) < len(plate[0]) - 1
+                and fewest <= _digits(plate[0]) < len(plate[0]) - 1
                 and not _CLINICAL_CODE.fullmatch(plate[0].replace("-", " "))
             ):
                 yield mark(*plate.span(), "VEHICLE", "plate", SURE + 0.01 if section == "VEHICLE" else LIKELY + 0.02)
@@ -211,9 +238,14 @@ def _uncaptioned(note: Note) -> Iterator[Span]:
             first > stop and i - first < _MOST_TOKENS and note.gaps[first] in _INNER_GAPS and _in_code(note, first - 1)
         ):
             first -= 1
+        if note.gaps[first] == "," and note.gaps[first + 1] == "." and len(note.words[first - 1]) == 1:
+            first -= note.words[first - 1].isupper()
         stop = max(_read_code(note, first), i + 1)
         code = note.text[note.starts[first] : note.ends[stop - 1]]
         if len(code) < 5 or _digits(code) < 5:
+            continue
+        # OCR reads a barcode's bars as ones and letters, and a stain is billed as CD31-88342.
+        if not code.strip("1Il") or _BILLED_STAIN.search(code):
             continue
         for label, rule, confidence, shape in _SHAPES:
             if shape.fullmatch(code):
@@ -222,19 +254,31 @@ def _uncaptioned(note: Note) -> Iterator[Span]:
         else:
             if _is_long_code(note, first, stop, code):
                 dialled = code.isdigit() and len(code) in (10, 11) and _DIALLED.search(note.before(first))
+                # British record numbers start with the code of a trust: RJ1 4402918.
+                if code.isdigit() and _TRUST_CODE.search(note.text, max(0, note.starts[first] - 5), note.starts[first]):
+                    first -= 2
                 yield note.span(first, stop, "PHONE" if dialled else "IDNUM", "long-code", GUESS)
 
 
 def find_identifiers(note: Note, cues: Cues) -> Iterator[Span]:
-    for weak in (False, True):
-        for label in CATEGORIES["ID"]:
-            for caption, after in cues[f"weak {label}" if weak else label]:
-                if label != "VEHICLE":
-                    yield from _captioned(note, caption, after, label, weak)
+    captioned = [
+        span
+        for weak in (False, True)
+        for label in CATEGORIES["ID"]
+        for caption, after in cues[f"weak {label}" if weak else label]
+        if label != "VEHICLE"
+        for span in _captioned(note, caption, after, label, weak)
+    ]
+    yield from captioned
     yield from _plates(note, cues)
     yield from _uncaptioned(note)
+    for match in _UDI.finditer(note.text) if "01" in note.places else ():
+        yield mark(*match.span(), "DEVICE", "udi", SURE + 0.01)
+    starts = {(span.start, span.label) for span in captioned}
     for match in note.matches_at_numbers(_GROUPED):
-        yield mark(*match.span(), str(match.lastgroup), "grouped-number", LIKELY)
+        label = str(match.lastgroup)
+        confidence = SURE if (match.start(), label) in starts else LIKELY + 0.01 * (label in ("ACCOUNT", "BIOID"))
+        yield mark(*match.span(), label, "grouped-number", confidence)
 
 
 def repeat_identifiers(note: Note, spans: Iterable[Span]) -> Iterator[Span]:

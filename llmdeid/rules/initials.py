@@ -7,6 +7,7 @@ from llmdeid.document import Span
 from llmdeid.rules.cues import Cues
 from llmdeid.rules.lexicon import is_everyday, words
 from llmdeid.rules.note import GUESS, LIKELY, SURE, WORD_END, Note, keys_of, mark
+from llmdeid.temporal.patterns import regex
 
 _ONE = rf"(?:[A-Z]{{1,2}}Mc[A-Z]?|[A-Z]{{2,3}}|[a-z]{{2,3}}){WORD_END}"
 _GROUP = rf"{_ONE}(?: ?[/:;] ?{_ONE}){{0,2}}"
@@ -19,19 +20,25 @@ _PLACES = (
     rf"(?:TO: ?)?(?P<all>{_GROUP})(?: {_DAY})?\)(?=\.?(?:{_SECTION}))",
     rf"TO:(?<![A-Z] TO:) ?(?P<all>{_GROUP})(?! [A-Za-z]{{2}})",
     # Author and typist.
-    rf"(?:\n|\. ?|  )(?P<all>[A-Z]{{2,3}}(?:[/:][A-Z]{{2,3}})?[/:][a-z]{{2,3}})(?={_SECTION}| {_DAY})",
+    rf"(?:\n|\. ?|  |/\d\d )(?P<all>[A-Z]{{2,3}}(?:[/:][A-Z]{{2,3}})?[/:][a-z]{{2,3}})(?={_SECTION}| {_DAY})",
     # After a paragraph's last full stop: with a date, as a pair, or ending the note.
     rf"\. {{1,3}}(?P<all>[A-Z]{{2,3}}(?:/{_ONE})?)(?: {_DAY}(?={_SECTION})|(?<=/..){_LINE_END}|(?=\s*$))",
-    r"\. {0,3}(?P<all>[A-Z]{2,3}?)(?=MICROSCOPIC)",
+    r"\. {0,3}(?P<all>[A-Z]{2,3}?)(?=MICROSCOPIC|\nMICRO)",
+    # Alone on the last line.
+    r"\n(?P<all>[A-Z]{1,2}Mc[A-Z]|[A-Z]{2})\s{0,4}\Z",
     # The author column of a practice's journal.
-    r"\n\d\d?[/.-]\w{1,3}[/.-]\d{2,4}(?: \d\d:\d\d)?(?:  +|\t)(?P<all>[A-Z]{2,3})(?=  |\t)",
+    r"\n\d\d?[/.-]\w{1,3}[/.-]\d{2,4}(?: \d\d:\d\d)?(?:  +|\t| (?=[A-Z]+ [a-z]))"
+    r"(?P<all>[A-Z]{2,3})(?=  |\t| (?:tel|f2f|econsult|admin)\b)",
     rf" --?(?P<all>[a-z]{{2,3}}|[A-Z]{{2,3}}){_LINE_END}",
     rf"\. (?P<all>[A-Z]{{2,3}}),? (?:RN|LPN|NP|MA|CNA|PA-C|RM|EN|HCA){_LINE_END}",
 )
-_PATTERNS = tuple(map(re.compile, _PLACES))
-_IN_REFERENCE = re.compile(rf"[Rr]ef(?:erence)?[.:]{{1,2}} {{0,4}}(?P<all>[A-Z]{{2,3}}/{_ONE})(?=/|\s)")
-_AFTER_CUE = re.compile(rf"(?P<all>[A-Z]{{2,3}}{WORD_END}(?:/{_ONE})?)(?=[A-Z.,;)]| *\n| *$|  |\t| (?:on|at|re|\d|\())")
-_LETTERS = re.compile(r"[A-Za-z]+")
+_PATTERNS = tuple(map(regex, _PLACES))
+_IN_REFERENCE = regex(
+    rf"[Rr]ef(?:erence)?(?:[.:]{{1,2}} {{0,4}}| )(?P<all>[A-Z]{{2,3}}/{_ONE})"
+    r"(?:/(?P<record>[A-Z]{0,3}\d{6,10})\b|(?=/|\s))"
+)
+_AFTER_CUE = regex(rf"(?P<all>[A-Z]{{2,3}}{WORD_END}(?:/{_ONE})?)(?=[A-Z.,;)]| *\n| *$|  |\t| (?:on|at|re|\d|\())")
+_LETTERS = regex(r"[A-Za-z]+")
 
 
 def _is_abbreviation(key: str) -> bool:
@@ -41,8 +48,10 @@ def _is_abbreviation(key: str) -> bool:
 
 def _spans(match: re.Match[str], rule: str, confidence: float) -> Iterator[Span]:
     parts = list(_LETTERS.finditer(match.string, *match.span("all")))
-    has_typist = len(parts) > 1 and parts[0][0].isupper() and parts[-1][0].islower() and match[0].startswith("(")
-    if has_typist or not all(_is_abbreviation(part[0].lower()) for part in parts):
+    has_typist = len(parts) > 1 and parts[0][0].isupper() and parts[-1][0].islower() and match[0][0] in "(Rr"
+    # Whoever cut up the specimen signs just before the next heading.
+    signs_off = match[0].startswith("(") and len(parts[0][0]) == 2 and match.string.startswith("MICRO", match.end())
+    if has_typist or signs_off or not all(_is_abbreviation(part[0].lower()) for part in parts):
         for part in parts:
             yield mark(*part.span(), "DOCTOR", rule, confidence)
 
@@ -84,5 +93,7 @@ def find_initials(note: Note, cues: Cues, people: Iterable[Span]) -> Iterator[Sp
             yield from _spans(match, "initials", LIKELY)
     for match in _IN_REFERENCE.finditer(note.text):
         yield from _spans(match, "initials", SURE + 0.01)
+        if match["record"]:
+            yield mark(*match.span("record"), "MEDICALRECORD", "letter-reference", SURE + 0.01)
     yield from _after_cues(note, cues)
     yield from _of_named_staff(note, people)

@@ -1,6 +1,5 @@
 """Hospitals, employers, schools, insurers and landmarks."""
 
-import re
 from collections.abc import Iterator
 
 from llmdeid.document import Span
@@ -8,6 +7,7 @@ from llmdeid.rules.cues import Cues
 from llmdeid.rules.lexicon import Likeness, derived, is_everyday, is_given, likeness
 from llmdeid.rules.note import GUESS, LIKELY, SURE, Note, mark
 from llmdeid.rules.proper import is_distinctive, is_namelike, is_place_or_name, read_to_left, read_to_right
+from llmdeid.temporal.patterns import regex
 
 _HEADS = {
     "hospital head": "HOSPITAL",
@@ -19,8 +19,8 @@ _PREPOSITIONS = frozenset(
     {"at", "to", "from", "in", "with", "by", "for", "near", "via", "w", "round", "attends", "the", "thru", "of"}
 )
 _PLAIN_NAMES = frozenset({"general", "community", "university", "children", "women", "royal", "national"})
-_FIELD_VALUE = re.compile(r"[A-Za-z][\w'&.,-]{0,30}(?: (?![A-Za-z_]+:)[A-Za-z&][\w'&.,-]{0,30}){0,9}")
-_FIELD_GAP = re.compile(r" ?:[ \t]{0,12}|:? {0,4}\n[ \t]{0,4}|\t")
+_FIELD_VALUE = regex(r"[A-Za-z][\w'&.,-]{0,30}(?: (?![A-Za-z_]+:)[A-Za-z&][\w'&.,-]{0,30}){0,9}")
+_FIELD_GAP = regex(r" ?:[ \t]{0,12}|:? {0,4}\n[ \t]{0,4}|\t")
 
 
 def _is_led(note: Note, first: int) -> bool:
@@ -80,12 +80,19 @@ def _is_named(note: Note, first: int, head: int, stop: int, weak: bool) -> bool:
         in_prose = not note.opens_sentence(first)
         return led or (
             not note.gaps[stop].startswith(":")
-            and (listed or (len(own) > 1 and (apart or in_prose)) or (apart and "," in note.gaps[first]))
+            and (
+                listed
+                or (apart and head - first > 1 and is_namelike(note, first, stop))
+                or (len(own) > 1 and (apart or in_prose))
+                or (apart and "," in note.gaps[first])
+            )
         )
     if note.words[head].isupper():
         if not weak:
             return listed or led or apart or len(own) > 1 or is_namelike(note, first, stop)
-        return (listed and (led or apart)) or (apart and len(own) > 1 and first < 6)
+        return (listed and (led or apart)) or (
+            apart and first < 6 and (len(own) > 1 or (head - first > 1 and is_namelike(note, first, stop)))
+        )
     if weak:
         return (
             led
@@ -166,7 +173,7 @@ def _landmarks(note: Note, cues: Cues) -> Iterator[Span]:
         if first == head:
             # Lake Tahoe, Co. Antrim
             leads = (
-                key in ("lake", "county", "co", "mount", "mt")
+                key in ("lake", "loch", "lough", "county", "co", "mount", "mt")
                 and note.is_title(head)
                 and note.gaps[after] in (" ", ". ")
             )
@@ -190,7 +197,9 @@ def _landmarks(note: Note, cues: Cues) -> Iterator[Span]:
             )
             fits = _is_led(note, first) and not is_person
         else:
-            fits = note.keys[first - 1] in ("at", "near") and (len(own) > 1 or is_place_or_name(own[0]))
+            fits = note.keys[first - 1] in ("at", "near", "below", "above") and (
+                len(own) > 1 or is_place_or_name(own[0])
+            )
         if fits:
             yield note.span(first, after, "LOCATION-OTHER", "landmark", LIKELY - 0.01)
 
@@ -209,6 +218,7 @@ def _by_field(note: Note, cues: Cues) -> Iterator[Span]:
                     )
             elif ":" in gap and note.keys[caption] != "site":
                 stop = read_to_right(note, first)
+                stop += note.gaps[stop] == ", " and note.keys[stop] in ("inc", "llc", "ltd")
                 own = list(filter(is_distinctive, note.keys[first:stop]))
                 is_vague = note.keys[caption] in ("location", "loc")
                 if (

@@ -12,6 +12,7 @@ UNSETTLED = "PERSON"
 
 _MOST_TOKENS = 7
 _MOST_NAMES = 8
+_INFLECTIONS = ("ed", "ing", "ly", "s", "al", "ive", "ous", "ic", "able")
 _LETTER_WORDS = ("a", "i", "w", "x")
 
 
@@ -52,7 +53,7 @@ def _is_particle(note: Note, i: int) -> bool:
 
 
 def _is_inflected(key: str) -> bool:
-    return len(key) > 4 and key.endswith(("ed", "ing", "ly", "s", "al", "ive", "ous", "ic", "able"))
+    return len(key) > 4 and key.endswith(_INFLECTIONS) and not key.endswith("eed")
 
 
 def _is_other_use(note: Note, i: int) -> bool:
@@ -112,7 +113,7 @@ def _extends(note: Note, i: int, last: int, cue: Cue) -> bool:
     wants_surname = is_given(note.keys[last]) or len(note.keys[last]) == 1
     ends_field = note.opens_field(i + 1) or note.gaps[i + 1] != " "
     if key in ("jr", "jnr", "snr", "ii", "iii") and note.is_capital(i):
-        return is_surname(note.keys[last]) and is_given(note.keys[last - 1])
+        return (key[0] != "i" and note.is_title(i)) or (is_surname(note.keys[last]) and is_given(note.keys[last - 1]))
     if like == Likeness.NEVER:
         return key in words("short name") and note.is_title(i) and note.gaps[i] == " " and wants_surname and ends_field
     if _is_other_use(note, i) or note.words[i].islower() != note.words[last].islower():
@@ -130,7 +131,10 @@ def _extends(note: Note, i: int, last: int, cue: Cue) -> bool:
                 or not (note.keys[last].endswith("s") and is_given(note.keys[last][:-1]))
             )
         unfinished = wants_surname or likeness(note.keys[last]) == Likeness.UNKNOWN
-        return unfinished and (cue > Cue.WEAK or not is_everyday(key) or (ends_field and is_initial(note, last)))
+        fills_field = likeness(note.keys[last]) == Likeness.NAME and note.opens_field(last) and note.opens_field(i + 1)
+        return unfinished and (
+            cue > Cue.WEAK or fills_field or not is_everyday(key) or (ends_field and is_initial(note, last))
+        )
     if like == Likeness.NAME:
         return True
     if note.is_title(last):
@@ -192,7 +196,9 @@ def read_name(note: Note, first: int, cue: Cue) -> int:
         if i > first and not _joins(note, i):
             break
         if note.gaps[i] == "-" and i == stop > first:
-            if likeness(key) < (Likeness.WORD if note.is_title(i) else Likeness.AMBIGUOUS) and len(key) != 2:
+            # Hyun-woo Seok
+            is_syllable = len(key) == 2 or (len(key) < 6 and note.gaps[i + 1] == " " and note.is_title(i + 1))
+            if likeness(key) < (Likeness.WORD if note.is_title(i) else Likeness.AMBIGUOUS) and not is_syllable:
                 break
             last, stop = i, i + 1
         elif is_initial(note, i) or (last is None and cue == Cue.FIRM and _are_initials(note, i)):
@@ -208,7 +214,9 @@ def read_name(note: Note, first: int, cue: Cue) -> int:
             elif last < i - 1 and note.keys[i - 1] in words("particle"):
                 fits = True
             else:
-                fits = _extends(note, i, i - 1 if note.is_title(i) else last, cue)
+                # The case of Hyun-woo is that of its first part.
+                previous = last - 1 if note.gaps[last] == "-" and note.words[last].islower() else last
+                fits = _extends(note, i, i - 1 if note.is_title(i) and last < i - 1 else previous, cue)
             if not fits:
                 break
             last, stop = i, i + 1
@@ -250,7 +258,12 @@ def read_backwards(note: Note, stop: int, cue: Cue) -> int:
         is_word = likeness(key) == Likeness.WORD and len(key) > 1 and key not in words("particle")
         if note.is_possessive(first) or (is_word and note.gaps[first + 1] not in (",", ", ")):
             continue
-        may_invert = note.opens_sentence(first) or note.words[first].isupper() or note.keys[first - 1] == "by"
+        may_invert = (
+            note.opens_sentence(first)
+            or note.words[first].isupper()
+            or note.keys[first - 1] == "by"
+            or note.gaps[first] == " - "
+        )
         if read_name(note, first, cue) == stop or (may_invert and read_inverted(note, first, cue) == stop):
             return first
     return stop
@@ -262,7 +275,7 @@ def name_list(
     """A name, and those that "and" or a slash joins to it. A full stop after a last initial belongs to the name."""
     for _ in range(_MOST_NAMES):
         gap = note.gaps[stop]
-        dotted = len(note.words[stop - 1]) == 1 and gap.startswith(".")
+        dotted = (len(note.words[stop - 1]) == 1 or note.words[stop - 1] == "Jr") and gap.startswith(".")
         if gap == ", " and note.words[stop] in ("Jr", "JR", "Jnr", "Snr", "III"):
             stop, dotted = stop + 1, note.gaps[stop + 1].startswith(".")
         yield mark(note.starts[first], note.ends[stop - 1] + dotted, label, rule, confidence)

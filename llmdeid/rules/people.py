@@ -1,16 +1,17 @@
 """Names of patients, relatives and staff, found by the cues around them."""
 
-import re
 from collections.abc import Iterator
 
 from llmdeid.document import Span
+from llmdeid.rules.clinical import describes_a_noun, names_a_thing
 from llmdeid.rules.cues import Cues
 from llmdeid.rules.lexicon import Likeness, derived, is_everyday, is_given, is_listed, likeness, sections, words
 from llmdeid.rules.names import UNSETTLED, Cue, is_initial, name_list, read_backwards, read_inverted, read_name
 from llmdeid.rules.note import GUESS, LIKELY, SURE, Note
+from llmdeid.temporal.patterns import regex
 
 _AFTER_TITLE = frozenset({" ", ". ", ".", "", "  ", ".  ", "\n", ".\n", " \n"})
-_AFTER_CAPTION = re.compile(r" ?[:=][ \t]{0,30}[\"(]?| - |\t{1,4}| {2,30}|(?: ?:)? {0,4}\n[ \t]{0,8}")
+_AFTER_CAPTION = regex(r" ?[:=][ \t]{0,30}[\"(]?| - |\t{1,4}| {2,30}|(?: ?:)? {0,4}\n[ \t]{0,8}")
 _AFTER_CUE = frozenset({" ", ", ", " (", ": ", ":", " - ", ' "', "(", ",", "\n", ' ("', ":\t", "/ ", ', "', " '"})
 _BEFORE_DEGREE = frozenset({" ", ", ", ",", " (", "", "  "})
 _PLAIN_TITLES = ("mr", "mrs", "ms", "miss", "mx", "master")
@@ -42,6 +43,8 @@ def _title_cue(note: Note, title: int, first: int) -> Cue | None:
         and note.gaps[title] == " "
         and note.words[title] != "Ms"
     ):
+        return None
+    if key == "mx" and note.keys[title - 1] in ("nx", "x", "tx"):
         return None
     if "\n" in gap:
         return Cue.FAIR if note.is_title(title) and len(key) < 5 else None
@@ -115,7 +118,7 @@ def _field_value(note: Note, caption: int, first: int, label: str) -> Iterator[S
     if alone and is_everyday(note.keys[first]) and (key in words("loose caption") or ":" not in gap):
         return
     sure = named or (not alone and best == Likeness.NAME and key not in words("loose caption"))
-    plural = key in ("present", "attendees", "surgeons", "assistants", "staff", "staffing")
+    plural = key in ("present", "attendees", "surgeons", "assistants", "operators", "staff", "staffing", "apologies")
     yield from name_list(note, first, stop, label, "name-field", SURE if sure else LIKELY, plural=plural)
 
 
@@ -133,6 +136,9 @@ def _follows_cue(note: Note, start: int, first: int, stop: int, section: str) ->
     listed, single = any(map(is_listed, keys)), len(keys) == 1
     if "\n" in gap and not (listed and (not single or note.words[start].islower())):
         return False
+    # "performed by\nCase Clinical Information"
+    if single and keys[0] in ("case", "page"):
+        return False
     if single and is_everyday(keys[0]) and not is_given(keys[0]):
         return note.is_title(start) and note.is_title(first) and gap == " " and section == "role"
     if section != "person cue":
@@ -143,8 +149,16 @@ def _follows_cue(note: Note, start: int, first: int, stop: int, section: str) ->
     is_personal = note.keys[start] not in words("impersonal cue")
     if is_personal and note.is_title(first) and likeness(keys[0]) > Likeness.AMBIGUOUS and note.gaps[first] == " ":
         return True
-    if note.gaps[stop] == "":
+    if note.gaps[stop] == "" or names_a_thing(note, stop):
         return False
+    if note.keys[start] == "by" and note.is_title(stop - 1) and not describes_a_noun(note, stop):
+        # "by Kessler", "by L Marchetti"
+        like = likeness(keys[-1])
+        is_eponym = keys[-1] in sections("clinical")["eponym with head"] and note.keys[start - 1] in words(
+            "before a method"
+        )
+        if (like == Likeness.NAME and not is_eponym) or (like == Likeness.UNKNOWN and len(keys[0]) == 1):
+            return True
     if single:
         is_eponym = keys[0] in sections("clinical")["eponym with head"] or keys[0] in ("april", "may", "june", "august")
         return (
@@ -152,8 +166,10 @@ def _follows_cue(note: Note, start: int, first: int, stop: int, section: str) ->
             and (note.is_title(first) or not is_everyday(keys[0]))
             and len(keys[0]) > 2
             and not is_eponym
+            and (is_personal or not describes_a_noun(note, stop))
         )
-    return is_given(keys[0]) or Likeness.NAME in map(likeness, keys)
+    is_given_name = is_given(keys[0]) and (note.is_title(first) or not is_everyday(keys[0]))
+    return is_given_name or Likeness.NAME in map(likeness, keys)
 
 
 def _after_cues(note: Note, cues: Cues) -> Iterator[Span]:
@@ -205,7 +221,9 @@ def _before_degrees(note: Note, cues: Cues) -> Iterator[Span]:
         gap, key = note.gaps[stop], note.keys[stop]
         if gap not in _BEFORE_DEGREE or note.gaps[after].startswith(":"):
             continue
-        is_also_word = key in words("doubtful degree")
+        if note.phrase(stop, stop + 3) == "d o b":
+            continue
+        is_also_word = key in words("doubtful degree") and note.phrase(stop, after) != "pa c"
         if is_also_word and key != "md" and not note.words[stop].isupper():
             continue
         first = read_backwards(note, stop, Cue.FAIR)
@@ -250,7 +268,8 @@ def _before_roles(note: Note, cues: Cues) -> Iterator[Span]:
             trails = (gap == ", " and closes and section != "staff title") or (
                 section == "role" and gap in ("", "\n", " ", ", ")
             )
-            if not bracketed and not trails:
+            is_room = note.keys[cue] in ("rm", "sr") and note.keys[after].isdigit()
+            if is_room or (not bracketed and not trails):
                 continue
             first = read_backwards(note, stop, Cue.FAIR)
             keys = note.keys[first:stop]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from llmdeid.document import Span
+from llmdeid.rules.clinical import describes_a_noun
 from llmdeid.rules.cues import Cues
 from llmdeid.rules.lexicon import Likeness, derived, is_everyday, is_given, is_surname, likeness, words
 from llmdeid.rules.note import GUESS, LIKELY, Note
@@ -57,6 +58,11 @@ def _is_region(note: Note, first: int, stop: int, label: str) -> bool:
     if note.gaps[first] == " " and note.is_title(first - 1) and not note.opens_sentence(first - 1):
         return False
     if is_word or is_name or (single and (len(key) < 4 or (is_surname(key) and label == "CITY"))):
+        return False
+    if describes_a_noun(note, stop):
+        return False
+    # A short name amid scanning noise is a piece of another word.
+    if len(key) < 5 and single and note.gaps[first] == " " and note.is_title(first - 1):
         return False
     return note.is_title(first) or (note.is_capital(first) and "," in note.gaps[first])
 
@@ -137,6 +143,7 @@ def _towns(note: Note, cues: Cues) -> Iterator[Span]:
             first in cued
             and likeness(key) == Likeness.UNKNOWN
             and len(key) > 4
+            and not key.endswith("ing")
             and note.is_cased_like_neighbours(first)
         ):
             yield note.span(first, first + 1, "CITY", "town-cue", GUESS)

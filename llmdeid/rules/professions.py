@@ -1,14 +1,14 @@
 """The jobs of patients and their relatives."""
 
-import re
 from collections.abc import Iterator
 
 from llmdeid.document import Span
 from llmdeid.rules.cues import Cues
 from llmdeid.rules.lexicon import Likeness, is_everyday, is_medical, likeness, words
 from llmdeid.rules.note import GUESS, LIKELY, Note
+from llmdeid.temporal.patterns import regex
 
-_JOB_ENDING = re.compile(r".{3,}(?:er|or|ist|man|ian)")
+_JOB_ENDING = regex(r".{3,}(?:er|or|ist|man|ian)")
 _PAST = frozenset({"retired", "former", "ex", "semi", "self"})
 
 

@@ -36,9 +36,7 @@ def _fits(note: Note, i: int, lower: bool) -> bool:
 def _is_verb(note: Note, i: int) -> bool:
     key = note.keys[i]
     inflected = (
-        key.endswith(("ed", "ing", "ends"))
-        and likeness(key) == Likeness.WORD
-        and key not in ("united", "rolling", "allied")
+        key.endswith(("ed", "ing", "ends")) and likeness(key) == Likeness.WORD and key not in words("not a verb")
     )
     return (inflected or key in words("verb")) and key not in words("generic")
 
@@ -67,6 +65,14 @@ def read_to_left(note: Note, head: int) -> int:
             first = i
         elif not lower and _goes_on(note, i) and _fits(note, i - 1, lower) and _links(note, i):
             first = i - 1
+        elif (
+            not lower
+            and note.keys[i] == "the"
+            and note.keys[i - 1] == "of"
+            and note.is_title(i - 2)
+            and _links(note, i - 1)
+        ):
+            first = i - 2
         else:
             break
     return first + note.is_possessive(first)

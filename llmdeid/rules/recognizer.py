@@ -8,7 +8,7 @@ from llmdeid.document import Document, Finding, Span
 from llmdeid.labels import PERSONS
 from llmdeid.rules.addresses import find_addresses
 from llmdeid.rules.ages import find_ages
-from llmdeid.rules.bare_names import find_bare_names, find_glued_names
+from llmdeid.rules.bare_names import find_bare_names, find_bed_names, find_glued_names
 from llmdeid.rules.carry import Name, find_mentions, names_in
 from llmdeid.rules.clinical import find_clinical
 from llmdeid.rules.contacts import find_contacts
@@ -65,8 +65,8 @@ def _bundled(note: Note, document: Document) -> list[Span]:
         find_professions,
     ):
         spans += find(note, cues)
-    spans += find_bare_names(note)
-    spans = [span for span in spans if (span.confidence or 0) > LIKELY or not clinical.touches(span.start, span.end)]
+    spans += [*find_bare_names(note), *find_bed_names(note, spans)]
+    spans = [span for span in spans if not _is_clinical(span, clinical)]
     spans = settle(note, resolve(note.text, [*spans, *_known(note, document)]), document)
 
     found = Cover(len(note.text), ((span.start, span.end) for span in spans))
@@ -78,6 +78,13 @@ def _bundled(note: Note, document: Document) -> list[Span]:
     towns = [span for span in find_towns_beside(note, spans) if not clinical.touches(span.start, span.end)]
     people = [span for span in spans if span.label in PERSONS]
     return [*spans, *towns, *find_ages(note, cues, people), *find_initials(note, cues, people)]
+
+
+def _is_clinical(span: Span, clinical: Cover) -> bool:
+    """A clinical term outranks weak evidence that touches it, and a head word inside it."""
+    if span.source == "rule:head-word" and clinical.holds(span.start, span.end):
+        return True
+    return (span.confidence or 0) <= LIKELY and clinical.touches(span.start, span.end)
 
 
 def _known(note: Note, document: Document) -> Iterator[Span]:

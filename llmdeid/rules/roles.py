@@ -6,10 +6,12 @@ from dataclasses import replace
 
 from llmdeid.document import Document, Span
 from llmdeid.labels import PERSONS
+from llmdeid.rules.lexicon import is_given
 from llmdeid.rules.names import UNSETTLED
 from llmdeid.rules.note import Note, keys_of
+from llmdeid.temporal.patterns import regex
 
-_STAFF_BEFORE = re.compile(
+_STAFF_BEFORE = regex(
     r"""(?: (?<!accompanied[ ])(?<!in[ ])(?<!visited[ ])(?<!found[ ])\bby
       | \b(?:under|d/?w|cc|attn|per|surgeon|consultant|thx|thanks|ask[ ]for|care[ ]of|ring|bleep|page)
       | \b(?:referred|referral|letter|ltr|ref)[ ]to | \bdr\.?[ ]\w+[ ]and
@@ -17,17 +19,19 @@ _STAFF_BEFORE = re.compile(
     )\W{1,3}(?:(?:mr|ms|miss|mrs)\W{1,2})?$""",
     re.VERBOSE,
 )
-_STAFF_AFTER = re.compile(
+_STAFF_AFTER = regex(
     r"""\W{1,3}(?:(?!is|was|has|works|saw|sees|a\b)[a-z]+[ ]){0,2}?
       (?:[fm]r[ac]{1,2}[a-z]{1,4}|surgeon|consultant|registrar|specialist|[a-z]+ologist|nurse|physio\w*|therapist|bleep
         |pager|covering|on[ ]call|off[ ]sick)\b
-    | [ ]and[ ]dr\b | 's[ ](?:clinic|office|team|list|rooms|secretary)""",
+    | [ ]from[ ](?:pharmacy|reception|theatres?|radiology|the[ ]lab|[a-z]+ology)
+    | [ ]\((?:gi|ortho|ent|icu|[a-z]+ology)\)
+    | [ ](?:r/v|reviewed|to[ ]review)\b | [ ]and[ ]dr\b | 's[ ](?:clinic|office|team|list|rooms|secretary)""",
     re.VERBOSE,
 )
-_SURGEON_TITLE = re.compile(r"\b(?:mr|miss|ms)\W{1,2}$")
-_GREETING = re.compile(r"\b(?:dear|hi|hello) $")
+_SURGEON_TITLE = regex(r"\b(?:mr|miss|ms)\W{1,2}$")
+_GREETING = regex(r"\b(?:dear|hi|hello) $")
 _NAMES_THE_PATIENT = ("rule:name-field", "rule:banner", "rule:full-name", "rule:glued-name")
-_BANNER_GAP = re.compile(r"[^\n]{0,24}")
+_BANNER_GAP = regex(r"[^\n]{0,24}")
 
 
 def settle(note: Note, spans: Sequence[Span], document: Document) -> list[Span]:
@@ -80,7 +84,10 @@ def _is_staff(text: str, span: Span, has_patient: bool, locale: str | None) -> b
     if span.source == "rule:title":
         # British and Australian surgeons are Mr, Miss or Ms.
         return has_patient and locale != "en_US" and _SURGEON_TITLE.search(before) is not None
-    if _GREETING.search(before):
+    # "Whipple (Papadakis)"
+    if _GREETING.search(before) or (
+        before.endswith("(") and span.source == "rule:lone-name" and not is_given(text[span.start : span.end].lower())
+    ):
         return True
     # Once the patient is named, someone else's full name is most often a colleague's.
     return has_patient and span.source in ("rule:full-name", "rule:inverted-name")

@@ -9,15 +9,19 @@ from llmdeid.rules.identifiers import UNIT
 from llmdeid.rules.lexicon import Likeness, is_everyday, likeness
 from llmdeid.rules.note import LIKELY, SURE, WORD_END, Note, keys_of, mark
 from llmdeid.rules.proper import is_distinctive, read_to_left
+from llmdeid.temporal.patterns import regex
 
-_WARD_NUMBER = re.compile(
-    rf"(?:\d{{1,2}}[A-Za-z]{{0,2}}?|[A-Z]\d{{0,2}}){WORD_END}(?: (?i:north|south|east|west))?(?![\d/:']|[.,]\d)"
+_WARD_NUMBER = regex(
+    rf"(?:\d{{1,2}}[A-Za-z]{{0,2}}?|[A-Z]\d{{0,2}}){WORD_END}(?: (?i:north|south|east|west))?(?![\d/']|[.,:]\d)"
 )
-_ROOM_NUMBER = re.compile(
-    rf"(?:[A-Z]{{1,4}}-?|[a-z])?\d{{1,4}}(?:-?[A-Za-z](?:-?\d{{1,3}})?|-\d{{1,3}})?{WORD_END}(?![\d/:%]|\.\d)"
+_ROOM_NUMBER = regex(
+    rf"(?:[A-Z]{{1,4}}-?|[a-z])?\d{{1,4}}(?:-?[A-Za-z](?:-?\d{{1,3}})?|-\d{{1,3}}|(?<=\d{{3}})/\d)?{WORD_END}(?![\d/%]|[.:]\d)"
 )
-_LOCATION = re.compile(r"(?P<ward>[^\n:\t]{1,40}?) ?- ?(?P<site>[A-Z][A-Z'&. -]{5,60}[A-Z])(?=\n|$|  |\t)")
-_WARD_FIELD = re.compile(
+_NAMED_ROOM = regex(r"(?!Air|Temp)[A-Z][A-Za-z]{1,11} \d{1,2}(?=\.?\n|\.?$|  |\t|, )")
+_LETTER = regex(r"[A-H]\b")
+_FLOOR_AND_SIDE = regex(r"\d\d?(?:[NE]\b(?![/-])|[SW](?=,? (?i:rm|room|bed)\b))")
+_LOCATION = regex(r"(?P<ward>[^\n:\t]{1,40}?) ?- ?(?P<site>[A-Z][A-Z'&. -]{5,60}[A-Z])(?=\n|$|  |\t)")
+_WARD_FIELD = regex(
     r"[A-Z\d][A-Za-z\d'-]{0,20}?(?: [A-Z\d][A-Za-z\d'-]{0,20}?){0,3}?"
     r"(?=\n|$|  |\t|[,;]|CLINICAL| ?(?:[A-Z][a-z]+|Dr)(?: [A-Za-z]+)?:| [A-Z]{3,}:| (?:Bed|Room)\b)"
 )
@@ -43,7 +47,14 @@ def _numbered(note: Note, head: int, after: int) -> Span | None:
     if is_article or is_postoperative_day or not (key in ("ward", "pod", "wing") or note.is_title(head)):
         return None
     named = note.gaps[head] == " " and (
-        note.keys[head - 1].endswith("icu") or (key == "team" and note.is_title(head - 1))
+        note.keys[head - 1].endswith("icu")
+        or (key == "team" and note.is_title(head - 1))
+        or (
+            key in ("pavilion", "tower", "wing")
+            and note.is_title(head - 1)
+            and is_distinctive(note.keys[head - 1])
+            and not note.opens_sentence(head - 1)
+        )
     )
     if key == "team" and not named:
         return None
@@ -58,6 +69,7 @@ def _named(note: Note, head: int, after: int) -> Span | None:
     if note.words[head].islower():
         first = head - 1
         unusual = not is_everyday(note.keys[first]) and likeness(note.keys[first]) > Likeness.NEVER
+        unusual &= note.keys[first - 1] in ("on", "to", "in", "from", "at", "the") or note.opens_field(first)
         fits = key == "ward" and (unusual or (note.is_title(first) and not note.opens_sentence(first)))
     elif key == "ward":
         led = note.keys[first - 1] in ("on", "to", "in", "from", "the", "ward")
@@ -91,7 +103,16 @@ def _wards(note: Note, cues: Cues) -> Iterator[Span]:
         )
         is_street = note.is_title(i + 1) and note.gaps[i + 1] == " " and is_distinctive(note.keys[i + 1])
         if is_floor and not is_street:
-            yield note.span(i - 1, i + 1, "DEPARTMENT", "ward-number", LIKELY)
+            in_unit = note.keys[i - 2].endswith(("icu", "level")) and note.gaps[i - 1] == " "
+            yield note.span(i - 1 - in_unit, i + 1, "DEPARTMENT", "ward-number", LIKELY)
+
+
+def _floors(note: Note) -> Iterator[Span]:
+    """On 7N."""
+    for side in note.where({"n", "s", "e", "w"}):
+        led = note.keys[side - 2] in ("on", "to", "from") and note.gaps[side - 1] == " "
+        if led and (floor := _FLOOR_AND_SIDE.match(note.text, note.starts[side - 1])):
+            yield mark(*floor.span(), "DEPARTMENT", "ward-number", LIKELY)
 
 
 def _locations(note: Note, cues: Cues) -> Iterator[Span]:
@@ -113,6 +134,10 @@ def _rooms(note: Note, cues: Cues) -> Iterator[Span]:
         if gap not in ("", ":", "#", ": #", "#:") and not (gap == "." and note.keys[first - 1] in ("rm", "no")):
             continue
         number = _ROOM_NUMBER.match(note.text, note.starts[first])
+        if not number and key in ("side", "bay", "cubicle") and note.is_capital(first) and note.gaps[first + 1] != " ":
+            number = _LETTER.match(note.text, note.starts[first])
+        if not number and (gap == ":" or (key == "room" and note.is_title(caption))):
+            number = _NAMED_ROOM.match(note.text, note.starts[first])
         if not number or UNIT.match(note.text, number.end()) or note.keys[caption - 1] in _NOT_A_BED:
             continue
         start = number.start()
@@ -121,8 +146,11 @@ def _rooms(note: Note, cues: Cues) -> Iterator[Span]:
                 note.opens_field(caption) and "\n" not in note.gaps[caption]
             )
             fits = note.words[caption] == "OR" and led and len(number[0]) < 3
+        elif key == "ot":
+            fits = note.opens_field(caption) and note.opens_field(first + 1) and len(number[0]) < 3
         elif key == "sr":
-            fits, start = note.opens_field(caption) and not note.gaps[first], note.starts[caption]
+            fits = "\n" in note.gaps[caption] and len(number[0]) < 3 if note.gaps[first] else note.opens_field(caption)
+            start = start if note.gaps[first] else note.starts[caption]
         else:
             fits = key != "chair" or note.is_title(caption)
         if fits:
@@ -132,3 +160,4 @@ def _rooms(note: Note, cues: Cues) -> Iterator[Span]:
 def find_wards(note: Note, cues: Cues) -> Iterator[Span]:
     for find in (_wards, _locations, _rooms):
         yield from find(note, cues)
+    yield from _floors(note)

@@ -81,6 +81,8 @@ def _value(match: re.Match[str]) -> str | None:
         half = "p" if match["noon"].lower() in ("noon", "midday") else "a"
     elif match["part"]:
         half = "a" if match["part"].lower() == "morning" or (match["part"].lower() == "night" and hour < 6) else "p"
+    elif match["mark"] == "." and not half and not match["hours"] and len(match["hour"]) == 1 and 0 < hour < 7:
+        half = "p"  # "Ring after 3.30": the small hours are written 03.30.
     if half and hour > 12 and not (match["minute"] or digits):
         return None
     if half and hour <= 12:

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable
 
+from llmdeid.temporal.patterns import regex
 from llmdeid.temporal.words import CUES, TOKEN, pattern
 
 # A short word in mixed case, such as MoCA or mL, is one word and not two glued together.
-_WORD = re.compile(rf"(?<![A-Za-z])[A-Za-z]{{2,5}}(?![A-Za-z])|{TOKEN.pattern}")
-_PIECE = re.compile(rf"{_WORD.pattern}|[^ \r]")
+_WORD = regex(rf"(?<![A-Za-z])[A-Za-z]{{2,5}}(?![A-Za-z])|{TOKEN.pattern}")
+_PIECE = regex(rf"{_WORD.pattern}|[^ \r]")
 _PADDING = [""] * 5
-_SENTENCE_END = re.compile(r"(?<!\bDr)(?<!\bMr)(?<!\bMrs)(?<!\bdr)[.!?](?:\s|(?=[A-Z]{2}))|\n(?![a-z])|\t")
+_SENTENCE_END = regex(r"(?<!\bDr)(?<!\bMr)(?<!\bMrs)(?<!\bdr)[.!?](?:\s|(?=[A-Z]{2}))|\n(?![a-z])|\t")
 _HEADING = pattern(r"(?:^|\n|\. )[ #]{0,4}(?:[a-z]{1,12}[/&])?([a-z]{1,16})(?:[ -][a-z]{1,12}){0,2}(?::|\t| - )")
 _SHORTHAND = pattern(r"\b([frdb])[/.]([uvco])(?:\.b)?\b")
 

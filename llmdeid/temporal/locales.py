@@ -1,15 +1,15 @@
 """What a locale says about dates."""
 
-import re
 from typing import Literal
 
 from llmdeid.errors import LlmdeidError
+from llmdeid.temporal.patterns import regex
 from llmdeid.temporal.words import WORDS
 
 Order = Literal["day_first", "month_first"]
 
 _REGIONS = {region: order for order, regions in WORDS["regions"].items() for region in regions.split()}
-_LOCALE = re.compile(r"([A-Za-z]{2,3})[-_]([A-Za-z]{2})(?:\.[\w-]+)?")
+_LOCALE = regex(r"([A-Za-z]{2,3})[-_]([A-Za-z]{2})(?:\.[\w-]+)?")
 
 
 def check_locale(locale: str) -> str:

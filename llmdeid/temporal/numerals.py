@@ -1,7 +1,6 @@
 """Numbers in words, read and written."""
 
-import re
-
+from llmdeid.temporal.patterns import regex
 from llmdeid.temporal.words import WORDS, any_of
 
 _CARDINALS, _ORDINALS, _TENS = (WORDS["numbers"][kind].split() for kind in ("cardinals", "ordinals", "tens"))
@@ -12,7 +11,7 @@ ORDINALS = {word: n for n, word in enumerate(_ORDINALS) if n} | {word: 10 * n fo
 
 CARDINAL = rf"(?:{any_of(_TENS)}(?:(?:[- ]| and ){any_of(_CARDINALS[1:10])})?|{any_of(_CARDINALS[1:])})"
 DAY_IN_WORDS = rf"(?:(?:twenty|thirty)[- ]?)?{any_of([*ORDINALS, *_CARDINALS[1:], 'twenty', 'thirty'])}"
-_WORD = re.compile(any_of([*CARDINALS, *ORDINALS, "hundred", "thousand"]))
+_WORD = regex(any_of([*CARDINALS, *ORDINALS, "hundred", "thousand"]))
 
 
 def read_number(written: str) -> int:

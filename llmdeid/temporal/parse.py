@@ -6,11 +6,12 @@ from itertools import pairwise
 from llmdeid.temporal.clocks import clock_at, dates_after, with_clock
 from llmdeid.temporal.dates import dates_at
 from llmdeid.temporal.mention import Mention
+from llmdeid.temporal.patterns import regex
 from llmdeid.temporal.periods import Duration, duration_at, frequency_at
 from llmdeid.temporal.words import CUES, TOKEN, pattern
 
-_PIECE = re.compile(rf"{TOKEN.pattern}|(?<![0-9])[/'](?=[0-9])|[^\W_]")
-_NUMERIC_DATE = re.compile(r"(?<![0-9])[0-9]{1,4}([/.-])[0-9]{1,2}\1[0-9]{2,4}")
+_PIECE = regex(rf"{TOKEN.pattern}|(?<![0-9])[/'](?=[0-9])|[^\W_]")
+_NUMERIC_DATE = regex(r"(?<![0-9])[0-9]{1,4}([/.-])[0-9]{1,2}\1[0-9]{2,4}")
 _RANGE_LINK = pattern(r"-|&|\b(?:to|and|or|until|till|through|y|al?)\b")
 # No date is this long, and reading a span of any length would not be linear.
 _LONGEST = 200

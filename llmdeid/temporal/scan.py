@@ -1,6 +1,5 @@
 """Finds the dates, times, durations and frequencies of a note."""
 
-import re
 from collections.abc import Iterator
 
 from llmdeid.document import Document, Span
@@ -10,16 +9,17 @@ from llmdeid.temporal.evidence import Reading, is_clock, is_date, is_duration, i
 from llmdeid.temporal.locales import order_of
 from llmdeid.temporal.mention import Mention, WrittenDate
 from llmdeid.temporal.numerals import ORDINALS
+from llmdeid.temporal.patterns import regex
 from llmdeid.temporal.periods import DURATION_WORDS, SET_WORDS, UNITS, duration_at, frequency_at
 from llmdeid.temporal.resolve import Calendar
 from llmdeid.temporal.words import CUES, MONTHS, TOKEN, plain
 
 _DATE_WORDS = STARTING_WORDS | MONTHS.keys() | {"/", "'"}
 _TRIGGERS = _DATE_WORDS | DURATION_WORDS | SET_WORDS | CLOCK_WORDS.keys()
-_START = re.compile(rf"{TOKEN.pattern}|(?<![\w/])[/'](?=[0-9])")
+_START = regex(rf"{TOKEN.pattern}|(?<![\w/])[/'](?=[0-9])")
 _AMOUNTS = (DURATION_WORDS | ORDINALS.keys() | {"x", "q"}) - {"fortnight"}
 _AFTER_AMOUNT = _AMOUNTS.union(MONTHS, UNITS, SET_WORDS, CLOCK_WORDS, CUES["after_amount"])
-_NEXT = re.compile(
+_NEXT = regex(
     rf"(?P<size>(?:\.[0-9])? ?(?:x ?[0-9]|%))|(?:\.[0-9](?![/.,\s-]*[0-9]))?[^A-Za-z0-9]{{0,16}}({TOKEN.pattern})?"
 )
 # A number alone is tried as a duration or a clock time before it is tried as one of these.

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from llmdeid.temporal.patterns import regex
+
 
 def load(name: str) -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
@@ -21,7 +23,7 @@ WEEKDAYS = {name: number for number, row in enumerate(NAMES["weekdays"]) for nam
 END = r"(?-i:(?![a-z])(?!(?<=[A-Z])[A-Z](?![a-z])))"
 # Spaces within a mention, or one line wrap. Every repeat is bounded, which keeps matching linear.
 GAP = r"(?: {0,2}\r?\n[ \t]{0,12}| {1,3})"
-TOKEN = re.compile(r"[0-9]+|[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+TOKEN = regex(r"[0-9]+|[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 _PLAIN = {
     **dict.fromkeys("\u00a0\u2007\u2009\u200a\u202f\u3000", " "),
@@ -29,7 +31,7 @@ _PLAIN = {
     **dict.fromkeys("‘’ʼ´", "'"),
     **dict(zip("０１２３４５６７８９／．：⁄ñí", "0123456789/.:/ni", strict=True)),
 }
-_TYPOGRAPHIC = re.compile(f"[{''.join(_PLAIN)}]")
+_TYPOGRAPHIC = regex(f"[{''.join(_PLAIN)}]")
 
 
 def plain(text: str) -> str:
@@ -38,7 +40,7 @@ def plain(text: str) -> str:
 
 
 def pattern(source: str) -> re.Pattern[str]:
-    return re.compile(source, re.IGNORECASE | re.ASCII)
+    return regex(source, re.IGNORECASE | re.ASCII)
 
 
 def any_of(words: Iterable[str]) -> str:

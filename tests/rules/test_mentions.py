@@ -24,6 +24,13 @@ NAMES = [
     "Patient: [Irene   Vasquez|PATIENT]   Ward: ICU",
     "Two cores, all embedded. ([PL|DOCTOR]/[mm|DOCTOR] 2.6.22)\nMICROSCOPIC: benign.",
     "Dr [Zoë Ñúñez|DOCTOR] and Dr [Иванов|DOCTOR] attended.",
+    "Bed [2|ROOM] [Balwant GILL|PATIENT] [93|AGE] CAP\nCubicle [5|ROOM]: [Bill|PATIENT] - settled",
+    "[Min-seo Kang|DOCTOR], MD\nOperators: [Haddad|DOCTOR]/[Brennan|DOCTOR]",
+    "RE: [Harlan Pike Jr.|PATIENT]\nImplanted by [Schneider|DOCTOR].",
+    "[Nadia KHAN|PATIENT], d.o.b. unknown",
+    "Our ref: [RJW|DOCTOR]/[pm|DOCTOR]/[0447120|MEDICALRECORD]",
+    "Her daughter [Allegra|PATIENT] came.",
+    "Patient: [Ann Weber|PATIENT]\n[Weber|PATIENT]'s pain is better.",
 ]
 GLUED = [
     "MRN: [5502918|MEDICALRECORD]\nReport[5502918|MEDICALRECORD][Kettle|PATIENT][Brigid|PATIENT]DOB02/10/1994",
@@ -38,6 +45,10 @@ CODES = [
     "Call [(620) 555-0101|PHONE] ext. [12|PHONE], [02 5550 1234|PHONE] or [+44 1632 960001|PHONE].",
     "Fax [0113 496 0721|FAX], bleep [2290|PHONE]",
     "[a.b@example.org|EMAIL], [https://example.org/r/8k2|URL], [10.4.18.20|IPADDR], user [jlee42|USERNAME]",
+    "Medicare [5123 40981 7-1|HEALTHPLAN], pension no [204 118 773K|HEALTHPLAN], policy [QC 7710442 01|HEALTHPLAN]",
+    "UDI [(01)00643169007222(21)BAA104471|DEVICE], VIN [3C6UR5DL8KG551204|VEHICLE], unit [W1234 22 004471|BIOID]",
+    "Son is on [5550 8812|PHONE] or [662/555-0135|PHONE]. See [bit.ly/3xKq9|URL] or [jo at example dot com|EMAIL].",
+    "Uploaded by [kboyd|USERNAME] as [CORP\\jturner|USERNAME]. Reviewed: [jhale3|USERNAME] today",
 ]
 PLACES = [
     "Lives at [48 Elm Street, Apt 2|STREET], [Searsport|CITY], [ME|STATE] [04974|ZIP].",
@@ -47,10 +58,17 @@ PLACES = [
     "Moved from [St Mary's Hospital|HOSPITAL] to [Ward 7B|DEPARTMENT], bed [12|ROOM], then the Stroke Unit.",
     "Born in [Peru|COUNTRY], lives in [Skipton|CITY], fished in [Menard County|LOCATION-OTHER].",
     "A retired [crane operator|PROFESSION] who worked for [Bexley Freight|ORGANIZATION].",
+    "[Flat 3b, Ings House, 17 Back Lane|STREET], [Guiseley|CITY]",
+    "[3 Maes y Felin|STREET], [Narberth|CITY] [SA67 7HB|ZIP]",
+    "[1200 Energy Park Dr Ste 300|STREET], [Saint Paul|CITY], [MN|STATE] [55108|ZIP]",
+    "From [Ward 21|DEPARTMENT]: now on [7N|DEPARTMENT], side room [C|ROOM].",
+    "[BITTERROOT CROSSING MEDICAL CENTER|HOSPITAL]",
 ]
 AGES = [
     "[58|AGE]yo, [ninety-one|AGE] years old, aged [7|AGE], a [46|AGE]M. Father died at [93|AGE].",
     "Mrs [Hale|PATIENT] is [94|AGE], and walks 20m. Temp 101F.",
+    "As you are now [90|AGE] I would wait. Aunt living, [101|AGE]. SpO2 is 94 on air.",
+    "22:10 - [34|AGE]M, fall",
 ]
 LOOK_ALIKES = [
     "Gleason 3+4=7, pT3a N1b, 2/14 nodes, Ki-67 30%, BRAF V600E, c.5266dupC, NM_007294.4, rs80357906, ICD-O 8140/3.",
@@ -58,6 +76,10 @@ LOOK_ALIKES = [
     "Mother Alzheimer's, father CABG. MS flare. 19 Fr Blake drain. Tumour bed 12 mm. Platelets 250000.",
     "Seen in Fracture Clinic and at an outside hospital. The nurse and her doctor agree. POD 2.",
     "Has power of attorney. Blocks A1-A9 (ER/PR). Dose 500-1000 mg.",
+    "Takes Advair and Allegra, and has an EpiPen. Eats toast, Milo, and eggs.",
+    "Used a Maryland dissector, a Johan grasper and a Rex drill, then a Mac 4.",
+    "FHx Muir-Torre. No Jones-Parker change. Clarke's neg. Oxford 4/5 quads.",
+    "Accredited by the College of American Pathologists. Billed as CD31-88342. Barcode III11I1111111III.",
 ]
 
 

@@ -60,6 +60,22 @@ def test_clinical_ranges_leave_out_people():
     ]
 
 
+@pytest.mark.parametrize(
+    ("text", "terms"),
+    [
+        ("Foley out. On Eliquis; LigaSure used. Hickman site clean.", ["Foley", "Eliquis", "LigaSure", "Hickman"]),
+        ("Mrs Parkinson has Parkinson's disease. Parkinson slept.", ["Parkinson's disease"]),
+        ("Foley, James is here. Foley was seen.", []),
+        ("RN Penrose aware. J. Whipple MD did the Whipple procedure.\nThanks, Hickman", ["Whipple procedure"]),
+        ("Works at Medtronic and has a Medtronic pump.", ["Medtronic pump"]),
+        ("Lives in Lyme, near Abbott Northwestern Hospital, and had Lyme disease.", ["Lyme disease"]),
+        ("Her son Ryan 7 was in Edinburgh 3 years ago.", []),
+    ],
+)
+def test_clinical_ranges_cover_terms_but_not_their_namesakes(text, terms):
+    assert [text[start:end] for start, end in clinical_ranges(text)] == terms
+
+
 def test_a_captioned_code_outranks_a_date_and_a_guess():
     captioned, guessed = find("MRN 20210904, see 88213347")
     assert (captioned.label, guessed.label) == ("MEDICALRECORD", "IDNUM")

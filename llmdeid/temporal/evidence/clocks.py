@@ -5,12 +5,13 @@ import re
 from llmdeid.temporal.context import is_past, starts_line
 from llmdeid.temporal.evidence.reading import Around, Reading
 from llmdeid.temporal.mention import Clock
+from llmdeid.temporal.patterns import regex
 from llmdeid.temporal.words import CUES
 
 _HHMM = r"(?:[01]\d|2[0-3])[0-5]\d"
-_LOG_LINE = re.compile(rf"^[ \t]{{0,4}}({_HHMM})[ \t:-]{{1,4}}[A-Za-z]", re.MULTILINE)
-_RANGE = re.compile(rf"(?<![\w.-]){_HHMM}-{_HHMM}(?![\d-])")
-_TAIL = re.compile(r"(?:\d[.:/]|(?<![A-Za-z]{2})[A-Za-z])\Z")
+_LOG_LINE = regex(rf"^[ \t]{{0,4}}({_HHMM})[ \t:-]{{1,4}}[A-Za-z]", re.MULTILINE)
+_RANGE = regex(rf"(?<![\w.-]){_HHMM}-{_HHMM}(?![\d-])")
+_TAIL = regex(r"(?:\d[.:/]|(?<![A-Za-z]{2})[A-Za-z])\Z")
 _SURE_CUES = ("at", "@", "time", "room", "out", "arrived", "arrival")
 
 
@@ -56,9 +57,17 @@ def _is_dotted_time(around: Around, clock: Clock, *, cued: bool) -> bool:
     if re.match(r"[.,]\d", text[clock.end : clock.end + 2]) or len(clock.value) > 5:
         return False
     if not text[clock.start + 1].isdigit():
-        return around.back[0] in ("at", "@") and clock.value[3:] in ("00", "15", "30", "45") and clock.value > "06"
+        return _is_round_time(around, clock)
     padded = text[clock.start] == "0"
     return cued or padded or (starts_line(text, clock.start) and clock.value[4] in "05" and around.ahead[0].isalpha())
+
+
+def _is_round_time(around: Around, clock: Clock) -> bool:
+    """ "At 9.30" and "after 3.30", but not "stable at 1.30"."""
+    led = around.back[0] in ("after", "before", "until", "til", "till") or (
+        around.back[0] in ("at", "@") and clock.value > "06"
+    )
+    return led and clock.value[3:] in ("00", "15", "30", "45")
 
 
 def _is_bare_time(reading: Reading, around: Around, *, cued: bool, in_range: bool) -> bool:

@@ -5,12 +5,14 @@ import re
 from llmdeid.temporal.context import words
 from llmdeid.temporal.evidence.reading import Around, Reading
 from llmdeid.temporal.mention import WrittenDate
+from llmdeid.temporal.patterns import regex
 from llmdeid.temporal.words import CUES, WORDS
 
-_YEAR_RANGE = re.compile(r"(?<![\w.-])(?:19|20)\d\d[-/](?:(?:19|20)\d\d|\d\d|present|now|current)(?![\w-])")
-_PAGES = re.compile(r"[:;] ?\d{1,4}-\d{1,4}[.,;] ?\(?\Z")
+_YEAR_RANGE = regex(r"(?<![\w.-])(?:19|20)\d\d[-/](?:(?:19|20)\d\d|\d\d|present|now|current)(?![\w-])")
+_PAGES = regex(r"[:;] ?\d{1,4}-\d{1,4}[.,;] ?\(?\Z")
+_EDITION = regex(r"(?:\dth [Ee]d\.?,? |(?:AJCC|UICC|FIGO|TNM|WHO) [A-Za-z]{2,14} |[Pp]athologic(?:al)? [Ss]tage )\(?\Z")
 # A range or a list in which the marks differ: 8/27-30, 3-4/12, "2/3, 10".
-_LIST = re.compile(r"-|, | \d+/|/\d+ ")
+_LIST = regex(r"-|, | \d+/|/\d+ ")
 
 
 def _spelling(text: str, written: WrittenDate) -> str:
@@ -135,8 +137,14 @@ def _is_cited(around: Around) -> bool:
     word = next((piece for piece in around.back[:4] if piece.isalpha() and piece != "of"), "")
     if word in CUES["citation"] or around.ahead[0] in CUES["citation"] - {"who"}:
         return True
+    if _EDITION.search(around.text, max(0, around.start - 32), around.start):
+        return True
     following = around.text[around.end : around.end + 4]
-    return following == " WHO" or bool(_PAGES.search(around.text, max(0, around.start - 16), around.start))
+    return (
+        following == " WHO"
+        or bool(re.match(r";\d", following))
+        or bool(_PAGES.search(around.text, max(0, around.start - 16), around.start))
+    )
 
 
 def is_short_year(reading: Reading, written: WrittenDate) -> bool:

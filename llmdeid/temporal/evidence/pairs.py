@@ -1,17 +1,17 @@
 """Whether two numbers are a date. 4/14 may also be a node count, a score, a fraction or a flat's number."""
 
-import re
 from datetime import date
 
 from llmdeid.temporal.evidence.reading import Around, Reading
 from llmdeid.temporal.locales import Order
 from llmdeid.temporal.mention import WrittenDate
+from llmdeid.temporal.patterns import regex
 from llmdeid.temporal.words import CUES
 
 # What fractions, grades and scores are usually out of.
 _SCALES = (2, 3, 4, 5, 6, 10)
 _TOTALS = (15, 20, 30, 40, 50, 52, 60)
-_RUNS_ON = re.compile(r"[./]\d|[a-z+%]")
+_RUNS_ON = regex(r"[./]\d|[a-z+%]")
 
 
 def is_pair(reading: Reading, written: WrittenDate) -> bool:

@@ -1,14 +1,13 @@
 """Whether a number and a unit are a duration. An age is none, nor is a gestation, nor block 2D."""
 
-import re
-
-from llmdeid.temporal.context import words
+from llmdeid.temporal.context import is_past, words
 from llmdeid.temporal.evidence.reading import Around, Reading
+from llmdeid.temporal.patterns import regex
 from llmdeid.temporal.periods import Duration
 from llmdeid.temporal.words import CUES
 
-_TAIL = re.compile(r"(?:\d[./,]|(?<![A-Za-z]{2})[A-Za-wyz]|[qQ] ?(?:\d{1,2}-)?)\Z")
-_PARITY = re.compile(r"\bG\d ?P\d|\b\d\d(?:\+\d|/40)\b")
+_TAIL = regex(r"(?:\d[./,]|(?<![A-Za-z]{2})[A-Za-wyz]|[qQ] ?(?:\d{1,2}-)?)\Z")
+_PARITY = regex(r"\bG\d ?P\d|\b\d\d(?:\+\d|/40)\b")
 
 
 def _is_tail(text: str, start: int) -> bool:
@@ -72,6 +71,8 @@ def _is_letter_unit(around: Around, letter: str, *, cued: bool) -> bool:
         return False
     if cued:
         return letter.islower() or around.back[0] not in ("in", "of")
+    if around.back[0] in ("station", "level", "stage", "grade", "block", "type", "ward", "bed", "room", "figure"):
+        return False
     return letter in "hd" and around.text[around.end - 2].isdigit()
 
 
@@ -107,6 +108,19 @@ def _is_shorthand(reading: Reading, around: Around, unit: str, amount: float, *,
         return False
     if back[0] in ("for", "over", "last", "past", "next"):
         return True
+    # "To RAH 4/7", a day after the note's date, is a date. A symptom is seldom capitalised or a participle.
+    dates_event = is_past(back[0]) or reading.text[max(0, around.start - 2)].isupper()
+    if (
+        dates_event
+        and not cued
+        and unit != "TH"
+        and (day := reading.day(around.start))
+        and day.month == (7 if unit == "D" else 12)
+        and abs(day.day - amount) <= 10
+    ):
+        return False
+    if "acuities" in back[:8] or "acuity" in back[:8]:
+        return False
     if around.caption in CUES["score_before"] - {"pain", "od"} or back[:3] == ["c", "-", "audit"]:
         return False
     return (cued and back[0] not in ("in", "of")) or not around.sentence_has("sampled", 45)

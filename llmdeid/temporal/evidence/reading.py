@@ -1,19 +1,19 @@
 """What is known while a note is read, and what the words beside one candidate say."""
 
-import re
 from dataclasses import dataclass, field
 from datetime import date
 
 from llmdeid.temporal.context import after, before, caption, sentence, words
 from llmdeid.temporal.locales import Order
 from llmdeid.temporal.mention import Clock, WrittenDate
+from llmdeid.temporal.patterns import regex
 from llmdeid.temporal.periods import UNITS
 from llmdeid.temporal.resolve import Calendar
 from llmdeid.temporal.words import CUES
 
-_DIGITS_BEFORE = re.compile(r"(?:\d{2}\)?[ .-]|\d[,./:]|[A-Za-z\d][-_/]|(?<![A-Za-z]{3})[A-Za-z]|\+)\Z")
-_DIGITS_AFTER = re.compile(r"[ -]\d{3}|[.,/:]\d|[-_/](?:\d|[A-Z](?![a-z]))|[A-Za-z](?![A-Za-z]{3})")
-_STREET = re.compile(r"(?:, \d{1,4})?((?: [A-Z][A-Za-z']{1,20}){2,4})")
+_DIGITS_BEFORE = regex(r"(?:\d{2}\)?[ .-]|\d[,./:]|[A-Za-z\d][-_/]|(?<![A-Za-z]{3})[A-Za-z]|\+)\Z")
+_DIGITS_AFTER = regex(r"[ -]\d{3}|[.,/:]\d|[-_/](?:\d|[A-Z](?![a-z]))|[A-Za-z](?![A-Za-z]{3})")
+_STREET = regex(r"(?:, \d{1,4})?((?: [A-Z][A-Za-z']{1,20}){2,4})")
 
 
 @dataclass(slots=True, repr=False)

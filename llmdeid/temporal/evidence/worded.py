@@ -4,6 +4,7 @@ import re
 
 from llmdeid.temporal.evidence.reading import Around, Reading
 from llmdeid.temporal.mention import WrittenDate
+from llmdeid.temporal.patterns import regex
 from llmdeid.temporal.periods import UNITS
 from llmdeid.temporal.words import CUES, MONTHS, WEEKDAYS, pattern
 
@@ -12,7 +13,8 @@ _MORE_DAYS = pattern(
     r"(?:(?: ?[-&/] ?|, | (?:to|and|or|until|till|through|thru) )(?:the )?\d\d?(?:st|nd|rd|th)?){1,4}"
     r"(?: of)?[ -]([a-z]{3,9})\b"
 )
-_RANGE_AHEAD = re.compile(r" ?- ?\d\d?([/.])\d\d?\1\d\d")
+_RANGE_AHEAD = regex(r" ?- ?\d\d?([/.])\d\d?\1\d\d")
+_DAY_AND_YEAR = regex(r"\.? \d\d?(?:st|nd|rd|th)?, (?:19|20)\d\d(?!\d)")
 _PROTEIN = pattern(r"oct-?[1-4]\b")
 
 
@@ -21,9 +23,14 @@ def is_worded(reading: Reading, written: WrittenDate) -> bool:
     text = reading.text
     if not 0 < written.numbers.get("day", 1) <= 31:
         return written.complete
+    # In "Session 7, Oct 3, 2023" the month goes with the day after it.
+    if written.form == "day-month" and _DAY_AND_YEAR.match(text, written.places["month"][1]):
+        return False
     if written.complete or ("year" in written.places and not written.short_year):
         return True
     around, name = Around(text, written.start, written.end), text[slice(*written.places["month"])]
+    if "day" not in written.places and "  " in text[written.start : written.end]:
+        return False  # Two columns, as in "Daphne May  88".
     if name.lower() == "may" and around.ahead[0] in CUES["after_verb"]:
         return False
     if written.places.keys() == {"month"}:
@@ -103,7 +110,11 @@ def is_day_in_range(reading: Reading, written: WrittenDate) -> bool:
     text, start, last = reading.text, written.start, reading.last_date
     if _leads_to_month(text, written) or _RANGE_AHEAD.match(text, written.end):
         around = Around(text, start, written.end)
-        return not around.glued and around.caption not in CUES["code"] and around.caption not in CUES["counted"]
+        return (
+            not text[start - 1 : start].isalpha()
+            and around.caption not in CUES["code"]
+            and around.caption not in CUES["counted"]
+        )
     if not last or "year" in last.places or not reading.follows_date(start):
         return False
     link = text[last.end : start]
