@@ -8,6 +8,7 @@ from llmdeid.labels import CATEGORIES, LabelMap, relabel
 from llmdeid.surrogates import ages
 
 _STRUCTURED = frozenset({*CATEGORIES["DATE"], *CATEGORIES["CONTACT"], *CATEGORIES["ID"], "ZIP", "AGE"})
+_MODELS = frozenset({"llm", "crf", "recurrent", "encoder", "seq2seq", "ensemble"})
 
 
 def join(
@@ -20,23 +21,23 @@ def join(
     carried = merge.spare(text, rules.carry_names(document, relabel(by_model, label_map)), allowed)
 
     candidates = [*by_rules, *by_model]
-    staying = _staying(document, by_rules, {}) | _staying(document, by_model, label_map)
+    stay = staying(document, by_rules, {}) | staying(document, by_model, label_map)
     ranked = sorted(candidates, key=_rank, reverse=True)
-    return merge.merge(text, [*ranked, *carried], staying.__contains__, label_map)
+    return merge.merge(text, [*ranked, *carried], stay.__contains__, label_map)
 
 
 def _rank(span: Span) -> float:
     sure = 0.5 if span.confidence is None else span.confidence
-    if span.source == "llm":
+    if span.source in _MODELS:
         return sure * 0.9
     return 2 if span.label in _STRUCTURED else sure
 
 
-def _staying(document: Document, spans: Sequence[Span], label_map: LabelMap) -> set[Span]:
+def staying(document: Document, spans: Sequence[Span], label_map: LabelMap) -> set[Span]:
     """The spans whose text de-identification leaves as it is."""
     mapped = relabel(spans, label_map)
     timeline = temporal.Timeline(document, mapped)
-    staying = set()
+    stay = set()
     for own, span in zip(spans, timeline.spans, strict=True):
         text = document.text[span.start : span.end]
         if (
@@ -44,5 +45,5 @@ def _staying(document: Document, spans: Sequence[Span], label_map: LabelMap) -> 
             or (span.label in ("DATE", "TIME") and not timeline.identifying(span))
             or (span.label == "AGE" and ages.pooled(text, document.text[span.end : span.end + 30]) == text)
         ):
-            staying.add(own)
-    return staying
+            stay.add(own)
+    return stay

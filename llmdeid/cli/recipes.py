@@ -50,11 +50,18 @@ def _validate(path: Path, assignments: list[str]) -> None:
         Policy.load(path)
         return
     from llmdeid.llm.prompt import Template
-    from llmdeid.train.recipe import Recipe
+    from llmdeid.train.baselines import recipe as baselines
 
-    recipe = Recipe.load(path, assignments)
-    for template in (recipe.prompt, *recipe.augment.templates):
-        Template.load(template)
-    from llmdeid.train.trainer import arguments
+    recipe = baselines.load(path, assignments)
+    if isinstance(recipe, baselines.NeuralRecipe):
+        from llmdeid.train.baselines import neural, seq2seq
 
-    arguments(recipe, recipe.output or Path("model"))
+        neural.arguments(recipe, recipe.output or Path("model"))
+        if isinstance(recipe, baselines.Seq2seqRecipe):
+            seq2seq.template_of(recipe)
+    elif not isinstance(recipe, baselines.Baseline):
+        for template in (recipe.prompt, *recipe.augment.templates):
+            Template.load(template)
+        from llmdeid.train.trainer import arguments
+
+        arguments(recipe, recipe.output or Path("model"))

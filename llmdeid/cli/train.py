@@ -4,13 +4,15 @@ import typer
 
 
 def command(
-    recipe: Annotated[str, typer.Argument(help="A bundled name, such as pythia/lora, or a YAML file.")],
+    recipe: Annotated[
+        str, typer.Argument(help="A bundled name, such as pythia/lora or baselines/crf, or a YAML file.")
+    ],
     assignments: Annotated[
         list[str] | None,
         typer.Option("--set", metavar="KEY=VALUE", help="Change a setting. data.train and output are required."),
     ] = None,
 ) -> None:
-    """Fine-tune a model on labelled notes. The same command resumes an interrupted run."""
+    """Train a model on labelled notes. The same command resumes an interrupted run."""
     from llmdeid.train import train
 
     train(recipe, assignments or ())

@@ -10,7 +10,6 @@ from llmdeid import config
 from llmdeid.errors import LlmdeidError
 from llmdeid.instances import Instance, digest
 from llmdeid.llm import manifest
-from llmdeid.train.recipe import Recipe
 
 FOLDER = "checkpoints"
 _FREE_TO_CHANGE = ("logging_", "save_", "eval_")
@@ -24,11 +23,12 @@ class Run(config.Settings):
     data: str
 
     @classmethod
-    def of(cls, recipe: Recipe, instances: Iterable[Instance]) -> "Run":
+    def of(cls, recipe: config.Settings, instances: Iterable[Instance]) -> "Run":
         settings = recipe.model_dump(
             mode="json", exclude_defaults=True, exclude={"output": True, "data": {"train", "validation", "answers"}}
         )
-        settings["trainer"] = {key: v for key, v in recipe.trainer.items() if not key.startswith(_FREE_TO_CHANGE)}
+        trainer = recipe.model_dump(include={"trainer"})["trainer"]
+        settings["trainer"] = {key: v for key, v in trainer.items() if not key.startswith(_FREE_TO_CHANGE)}
         summary = json.dumps(settings, sort_keys=True, default=str)
         return cls(recipe=hashlib.sha256(summary.encode()).hexdigest(), data=digest(instances))
 

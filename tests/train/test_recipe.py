@@ -9,7 +9,7 @@ from llmdeid.train.trainer import arguments
 SIZES = ["14m", "31m", "70m", "160m", "410m", "1b", "1.4b", "2.8b", "6.9b", "12b"]
 
 
-@pytest.mark.parametrize("name", recipe.bundled())
+@pytest.mark.parametrize("name", [name for name in recipe.bundled() if not name.startswith("baselines/")])
 def test_every_recipe_builds_training_arguments_at_every_size(name, tmp_path):
     if name.startswith("pythia/"):
         recipes = [Recipe.load(name, [f"model.name=EleutherAI/pythia-{size}"]) for size in SIZES]

@@ -1,0 +1,1 @@
+"""Trains the systems that Pythia is compared with. Nothing here loads torch until a neural run starts."""

@@ -1,0 +1,105 @@
+"""Fits a stacker: a logistic regression over what several pipelines find in notes that none of them was trained on."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import scipy.optimize
+import scipy.special
+
+from llmdeid import ensemble, pipeline
+from llmdeid.document import Document, Span
+from llmdeid.errors import LlmdeidError
+from llmdeid.labels import LabelMap
+from llmdeid.taggers.manifest import StackManifest
+from llmdeid.train import checkpoints
+from llmdeid.train.baselines.job import finish, in_words, measure, say
+from llmdeid.train.baselines.recipe import StackRecipe
+from llmdeid.train.split import split
+
+_FOLDS = 5
+_UNANIMOUS_ODDS = 3.0
+_TOO_GOOD = 0.995
+
+Case = tuple[Document, Sequence[Sequence[Span]]]
+"""A labelled note, and each member's spans in it."""
+
+
+def run(recipe: StackRecipe, source: Path, output: Path) -> None:
+    if len(recipe.members) < 2:
+        raise LlmdeidError("Name at least two pipelines to stack: --set 'members=[A, B]'")
+    if any((output / checkpoints.FOLDER).glob("*")):
+        raise LlmdeidError(f"{output} holds an unfinished run. Choose another output.")
+    _, held = split(recipe.data, source, recipe.trainer.seed)
+    labels = sorted({span.label for document in held for span in document.spans})
+    if len(held) < 2 or not labels:
+        raise LlmdeidError(
+            "A stacker needs at least two labelled notes that no member was trained on. "
+            "Name them with data.validation, or give the members' data.validation_share."
+        )
+    members = [pipeline.Finder.of(member) for member in recipe.members]
+    label_map = {own: default for member in members for own, default in member.label_map.items()}
+    label_map |= recipe.data.label_map
+    findings = [member.recognize([replace(document, spans=()) for document in held]) for member in members]
+    alone = [measure(held, [finding.spans for finding in own]) for own in findings]
+    for member, figures in zip(recipe.members, alone, strict=True):
+        say(f"{member.pipeline}: {in_words(figures)}")
+        if figures["f1"] > _TOO_GOOD:
+            say("Warning: if that member was trained on these notes, the stacker will trust it too much.")
+
+    cases = [(document, [f.spans for f in found]) for document, *found in zip(held, *findings, strict=True)]
+    vote = ensemble.Vote([member.weight for member in recipe.members], 0.5)
+    voted = measure(held, [vote(document, found, label_map) for document, found in cases])
+    # Each note is judged by a stacker that was fitted without it.
+    others = ([case for index, case in enumerate(cases) if index % _FOLDS != fold] for fold in range(_FOLDS))
+    stackers = [ensemble.Stacker(_fit(recipe, part, label_map)) for part in others]
+    figures = measure(held, [stackers[index % _FOLDS](*case, label_map) for index, case in enumerate(cases)])
+    say(f"a vote: {in_words(voted)}\nthe stacker, cross-validated on {len(held)} documents: {in_words(figures)}")
+
+    output.mkdir(parents=True, exist_ok=True)
+    manifest = StackManifest(
+        system="stack",
+        labels=tuple(labels),
+        label_map=label_map,
+        members=tuple(_seen_from(output, member) for member in recipe.members),
+        models=tuple(member.hashes.get("model") for member in members),
+        weights=_fit(recipe, cases, label_map),
+    )
+    data = {"documents": len(held), "spans": sum(len(document.spans) for document in held)}
+    finish(recipe, output, manifest, ("scipy",), data=data, validation=figures, members=alone, vote=voted)
+
+
+def _fit(recipe: StackRecipe, cases: Sequence[Case], label_map: LabelMap) -> dict[str, float]:
+    """The weights are drawn towards a vote's, and not towards zero, so that a few notes can do little harm."""
+    rows, truths = [], []
+    for document, found in cases:
+        gold = {(span.start, span.end, span.label) for span in document.spans}
+        for candidate in ensemble.candidates(found, label_map):
+            rows.append(ensemble.evidence(candidate))
+            truths.append((candidate.span.start, candidate.span.end, candidate.span.label) in gold)
+    total = sum(member.weight for member in recipe.members)
+    vote = {"bias": -_UNANIMOUS_ODDS}
+    for index, member in enumerate(recipe.members):
+        vote[f"{index} agrees"] = 2 * _UNANIMOUS_ODDS * member.weight / total
+        vote[f"{index} doubts"] = -vote[f"{index} agrees"] / 2
+    names = sorted({*vote, *(name for row in rows for name in row)})
+    table = np.array([[row.get(name, 0) for name in names] for row in rows]).reshape(len(rows), len(names))
+    prior, right = np.array([vote.get(name, 0) for name in names]), np.array(truths, float)
+    # A label has far fewer examples than a member.
+    firmness = recipe.trainer.penalty * np.array([4 if "label " in name or " on " in name else 1 for name in names])
+
+    def cost(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        odds, pull = table @ weights, firmness * (weights - prior)
+        value = np.logaddexp(0, odds).sum() - right @ odds + pull @ (weights - prior) / 2
+        return value, table.T @ (scipy.special.expit(odds) - right) + pull
+
+    best = scipy.optimize.minimize(cost, prior, jac=True, method="L-BFGS-B").x
+    return {name: round(float(weight), 4) for name, weight in zip(names, best, strict=True)}
+
+
+def _seen_from(folder: Path, member: ensemble.Member) -> ensemble.Member:
+    if pipeline.is_bundled(member.pipeline):
+        return member
+    return member.model_copy(update={"pipeline": os.path.relpath(Path(member.pipeline).resolve(), folder.resolve())})
