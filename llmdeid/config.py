@@ -14,13 +14,13 @@ from llmdeid.errors import LlmdeidError
 class Settings(pydantic.BaseModel):
     """The base of every recipe, pipeline, policy and manifest."""
 
-    model_config = pydantic.ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True)
+    model_config = pydantic.ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True, defer_build=True)
 
 
 S = TypeVar("S", bound=pydantic.BaseModel)
 
 
-class _Loader(yaml.SafeLoader):
+class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
     """Reads 5e-4 as a number, as YAML 1.2 does, and refuses a key given twice, which would drop a setting."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
@@ -75,7 +75,7 @@ def override(data: dict[str, Any], assignments: Iterable[str]) -> dict[str, Any]
                 raise LlmdeidError(f"--set {key}: '{parent}' is a single value, and has no keys of its own.")
         try:
             section[last] = yaml.load(text, _Loader)
-        except yaml.YAMLError:
+        except (yaml.YAMLError, UnicodeError):
             section[last] = text
     return data
 

@@ -26,16 +26,21 @@ def multiply_in_bf16(model: Any) -> None:
     """Where the processor has bf16 instructions, do the matrix products of the layers with them.
 
     Autocast would also round the keys and queries, which in a small Pythia are a faint signal on a huge bias. Here
-    the bias, the attention and the residual stream all stay in fp32.
+    that bias, the attention and the residual stream all stay in fp32.
     """
     if not any(getattr(torch.cpu, f"_is_{kind}_supported", bool)() for kind in ("avx512_bf16", "amx_tile")):
         return
-    for layer in model.modules():
+    for name, layer in model.named_modules():
         if type(layer) is torch.nn.Linear and layer is not model.get_output_embeddings():
             frozen = None if layer.weight.requires_grad else layer.weight.detach().bfloat16()
-            layer.forward = functools.partial(_product, layer, frozen)
+            layer.forward = functools.partial(_product, layer, frozen, ".mlp." not in name and ".lora_" not in name)
+        elif hasattr(layer, "cast_input_dtype_enabled"):
+            layer.cast_input_dtype_enabled = False  # peft would copy each input back to fp32.
 
 
-def _product(layer: Any, frozen: torch.Tensor | None, hidden: torch.Tensor) -> torch.Tensor:
-    product = functional.linear(hidden.bfloat16(), layer.weight.bfloat16() if frozen is None else frozen)
-    return product.float() if layer.bias is None else product + layer.bias
+def _product(layer: Any, frozen: torch.Tensor | None, precise: bool, hidden: torch.Tensor) -> torch.Tensor:
+    weight, bias = layer.weight.bfloat16() if frozen is None else frozen, layer.bias
+    if not precise:
+        return functional.linear(hidden.bfloat16(), weight, None if bias is None else bias.bfloat16())
+    product = functional.linear(hidden.bfloat16(), weight)
+    return product.float() if bias is None else product + bias
