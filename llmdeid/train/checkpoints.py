@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
-from llmdeid import config
+from llmdeid import config, taggers
 from llmdeid.errors import LlmdeidError
 from llmdeid.instances import Instance, digest
 from llmdeid.llm import manifest
@@ -55,10 +55,8 @@ class Run(config.Settings):
 def check_output(output: Path) -> None:
     """Refuse a folder whose contents a run would overwrite."""
     if (output / manifest.FILE).exists():
-        raise LlmdeidError(
-            f"{output} already holds a finished model. Choose another output; to tune it further, "
-            f"add --set model.start_from={output}."
-        )
+        further = "" if taggers.system_of(output) else f"; to tune it further, add --set model.start_from={output}"
+        raise LlmdeidError(f"{output} already holds a finished model. Choose another output{further}.")
     if output.is_file() or (output.exists() and any(output.iterdir()) and not (output / FOLDER).is_dir()):
         raise LlmdeidError(f"{output} is not an empty folder. Choose another output.")
 

@@ -14,7 +14,13 @@ _SMALL = {
         "model.name=sentence-transformers/all-MiniLM-L6-v2",
         "model.layers=1",
     ],
-    "seq2seq": [*_NEURAL, "trainer.max_steps=24", "trainer.per_device_train_batch_size=6", "trainer.save_strategy=no"],
+    "seq2seq": [
+        *_NEURAL,
+        "trainer.max_steps=18",
+        "trainer.save_strategy=no",
+        "data.empty_share=1",
+        "data.max_duplicates=12",
+    ],
 }
 
 

@@ -41,8 +41,8 @@ class Seeded(config.Settings):
 
 
 class CrfTrainer(Seeded):
-    c1: float = Field(0, ge=0)
-    c2: float = Field(0.2, ge=0)
+    c1: float = Field(0.02, ge=0)
+    c2: float = Field(0.08, ge=0)
     max_iterations: int = Field(100, ge=1)
 
 
