@@ -27,6 +27,7 @@ _BATCH_DOCUMENTS, _BATCH_CHARACTERS = 128, 200_000
 _DEEPEST_ENSEMBLE = 8
 _UNREAD = {
     "sentences_unanswered": "the server gave no answer",
+    "sentences_without_scores": "the model's scores were not finite",
     "notes_in_unknown_script": "it has a word in letters that the model's tokenizer lacks",
 }
 OnBad = Callable[[BadRecord], None]

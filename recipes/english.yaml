@@ -3,7 +3,8 @@
 version: 1
 description: How the bundled English model is trained, on one pass over invented notes.
 extends: pythia/lora
-gate: 0.01
+tagging_layers: 4
+gate: 0.05
 lora:
   r: 64
   alpha: 64
@@ -12,15 +13,13 @@ data:
   validation_share: 0.01
   max_duplicates: 1
   empty_share: 1
-  # The normaliser gives better values than a small model, and writing them would cost tokens.
-  values: false
 augment:
   # Fresh notes cost nothing, so none is varied or shown twice, save those of the rarest labels.
   swap: 0
   rare_labels: 150
 trainer:
   num_train_epochs: 1
-  per_device_train_batch_size: 24
-  learning_rate: 4e-4
+  per_device_train_batch_size: 32
+  learning_rate: 8e-4
   eval_strategy: "no"
-  logging_steps: 100
+  logging_steps: 50

@@ -16,7 +16,7 @@ from llmdeid.llm.prompt import Template
 from llmdeid.train.recipe import Recipe
 print(llmdeid.__file__)
 print(Template.load(Recipe.load("pythia/paper").prompt).end)
-print(Manifest.load(model_folder("bundled")).weights, *[p.name for p in model_folder("bundled").glob("*.safetensors")])
+print(Manifest.load(model_folder("bundled")).weights, len([*model_folder("bundled").glob("*.safetensors")]))
 print(llmdeid.Pipeline.load("rules", mode="tag", policy="safe-harbor").deidentify("Dr Pell, 4 May 2021"))
 """
 
@@ -47,10 +47,10 @@ def test_an_installed_copy_finds_its_files(origin, tmp_path):
     shutil.rmtree(source)
     lines = run(sys.executable, "-c", PROGRAM, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)}).splitlines()
     assert lines[0].startswith(str(site))
-    assert lines[1:] == [" <|END|>", "adapter adapter_model.safetensors", "Dr [DOCTOR], 2021"]
+    assert lines[1:] == [" <|END|>", "adapter 2", "Dr [DOCTOR], 2021"]
 
 
-@pytest.mark.parametrize("arguments", [["--help"], ["deidentify", "-", "-o", "-", "--pipeline", "rules"]])
+@pytest.mark.parametrize("arguments", [["--help"], ["deidentify", "-", "-o", "-"]])
 def test_torch_is_not_imported_without_need(arguments):
     command = [sys.executable, "-X", "importtime", "-m", "llmdeid", *arguments]
     imports = subprocess.run(command, input="Dr Pell", check=True, capture_output=True, text=True).stderr

@@ -1,27 +1,31 @@
 """Puts a recognizer together from a pipeline's settings."""
 
+import functools
 import json
 import shutil
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from llmdeid.document import Recognizer
 from llmdeid.errors import LlmdeidError
 from llmdeid.llm import hub
 from llmdeid.llm.backends import Backend
 from llmdeid.llm.grounding import Grammar
-from llmdeid.llm.manifest import Manifest, Segmentation, digest, model_folder
+from llmdeid.llm.manifest import HEAD, Manifest, Segmentation, digest, model_folder
 from llmdeid.llm.prompt import Dialect, Template, spell_labels
 from llmdeid.llm.recognizer import LlmRecognizer
 from llmdeid.llm.retrieval import Pool
 from llmdeid.llm.settings import ModelSettings
+from llmdeid.view import View
 
 _PYTHIA_CONTEXT = 2048
 
 
 @dataclass(frozen=True)
 class Assembled:
-    recognizer: LlmRecognizer
+    recognizer: Recognizer
     label_map: dict[str, str]
     hashes: dict[str, str]
 
@@ -30,6 +34,11 @@ def tuned(settings: ModelSettings) -> Assembled:
     """The recognizer of a model folder."""
     folder = model_folder(settings.model)
     manifest = Manifest.load(folder)
+    if manifest.tagging_layers and (settings.backend.kind in ("vllm", "openai") or settings.decoding):
+        raise LlmdeidError(
+            f"The model '{settings.model}' marks tokens and writes no answers, so it has no decoding to set and can't "
+            "run on vLLM or a server. Leave those settings out, or name a model from pythia/lora with --model."
+        )
     if settings.backend.kind == "vllm" and manifest.weights == "adapter":
         raise LlmdeidError(f"vLLM needs merged weights. Make them with: llmdeid export {settings.model} -o MERGED")
     if settings.backend.chat:
@@ -38,9 +47,19 @@ def tuned(settings: ModelSettings) -> Assembled:
     from llmdeid.llm.gate import Gate
 
     dialect = manifest.dialect(tokenizer.load(manifest.tokenizer_folder(folder, settings.base)))
-    gate = Gate.load(folder).passes(dialect, manifest.gate) if manifest.gate and settings.gate else None
-    backend = _backend(settings, dialect, folder, manifest)
-    recognizer = LlmRecognizer(backend, dialect, manifest.segmentation, gate=gate, max_tokens=settings.max_tokens)
+    gate = None
+    if manifest.gate and settings.gate:
+        gate = functools.partial(Gate.load(folder).passes, threshold=manifest.gate)
+    if manifest.tagging_layers:
+        recognizer = _tagging(settings, dialect, folder, manifest, gate)
+    else:
+        recognizer = LlmRecognizer(
+            _backend(settings, dialect, folder, manifest),
+            dialect,
+            manifest.segmentation,
+            gate=(lambda text: gate(dialect.encode(f" {View(text).text}"))) if gate else None,
+            max_tokens=settings.max_tokens,
+        )
     return Assembled(recognizer, manifest.label_map, {"model": digest(folder)})
 
 
@@ -81,24 +100,59 @@ def _backend(settings: ModelSettings, dialect: Dialect, folder: Any, manifest: M
     return RemoteBackend(settings.backend, dialect, context)
 
 
-def _local(settings: ModelSettings, dialect: Dialect, folder: Path, manifest: Manifest | None) -> Backend:
+def _tagging(
+    settings: ModelSettings,
+    dialect: Dialect,
+    folder: Path,
+    manifest: Manifest,
+    gate: Callable[[list[int]], bool] | None,
+) -> Recognizer:
+    from llmdeid.llm.tagging.recognizer import TaggingRecognizer
+
+    if not (folder / HEAD).is_file():
+        raise LlmdeidError(f"{folder / HEAD} is missing. Copy the whole model folder.")
+    common = dialect, manifest.segmentation.max_chars, settings.threshold
+    if checkpoint := _for_onnx(settings, folder, manifest, preferred=True):
+        from llmdeid.llm.backends.onnx import REMEMBERED
+        from llmdeid.llm.int8.network import Network
+
+        return TaggingRecognizer(Network(checkpoint).score, *common, gate=gate, remember=REMEMBERED)
+    from llmdeid.llm import weights
+    from llmdeid.llm.tagging.head import Head, TorchScorer
+
+    model = weights.load_merged(folder, manifest, dialect.tokenizer, settings.base, _has_cuda())
+    head = Head(model, len(manifest.labels))
+    head.load(folder)
+    return TaggingRecognizer(TorchScorer(model, head), *common, gate=gate)
+
+
+def _for_onnx(settings: ModelSettings, folder: Path, manifest: Manifest | None, preferred: bool) -> Any:
+    """The checkpoint to run in int8, or None if transformers is to run the model."""
     from llmdeid.llm.int8.checkpoint import Checkpoint
 
-    kind, context = settings.backend.kind, settings.backend.context
+    kind = settings.backend.kind
+    if kind == "onnx" or (kind == "auto" and preferred and not _has_cuda()):
+        base = manifest.base_folder(folder, settings.base) if manifest else folder
+        checkpoint = Checkpoint(base, None if base == folder else folder, manifest.tagging_layers if manifest else None)
+        if checkpoint.is_plain_pythia():
+            return checkpoint
+    if kind == "onnx":
+        raise LlmdeidError(
+            "The onnx backend runs Pythia, whole or with a plain LoRA adapter. "
+            "Set backend.kind=transformers, or merge the adapter with `llmdeid export`."
+        )
+    return None
+
+
+def _local(settings: ModelSettings, dialect: Dialect, folder: Path, manifest: Manifest | None) -> Backend:
+    context = settings.backend.context
     threshold = settings.threshold if settings.decoding != "free" and Grammar.suits(dialect) else None
     if settings.decoding == "grounded" and not threshold:
         raise LlmdeidError("Grounded decoding needs a byte-level tokenizer and closed_lines; set decoding=free.")
-    if kind == "onnx" or (kind == "auto" and manifest and threshold and not _has_cuda()):
-        base = manifest.base_folder(folder, settings.base) if manifest else folder
-        if (checkpoint := Checkpoint(base, None if base == folder else folder)).is_plain_pythia():
-            from llmdeid.llm.backends.onnx import OnnxBackend
+    if checkpoint := _for_onnx(settings, folder, manifest, preferred=bool(manifest and threshold)):
+        from llmdeid.llm.backends.onnx import OnnxBackend
 
-            return OnnxBackend(checkpoint, dialect, threshold, context)
-        if kind == "onnx":
-            raise LlmdeidError(
-                "The onnx backend runs Pythia, whole or with a plain LoRA adapter. "
-                "Set backend.kind=transformers, or merge the adapter with `llmdeid export`."
-            )
+        return OnnxBackend(checkpoint, dialect, threshold, context)
     from llmdeid.llm import weights
     from llmdeid.llm.backends.local import LocalBackend
 

@@ -5,7 +5,11 @@ import tempfile
 from pathlib import Path
 
 from llmdeid.errors import LlmdeidError
-from llmdeid.llm.manifest import GATE, Manifest, model_folder
+from llmdeid.llm.manifest import GATE, HEAD, Manifest, model_folder
+
+_SERVING = """VLLM_NO_USAGE_STATS=1 vllm serve THIS_FOLDER --host 127.0.0.1 --dtype float32
+llmdeid deidentify notes/ -o clean/ --pipeline THIS_FOLDER --set backend.url=http://127.0.0.1:8000/v1"""
+_TAGGING = f"# This model marks tokens through {HEAD}, and writes no answers. vLLM can't serve it."
 
 
 def export(name: str | Path, output: Path, base: str | None = None) -> None:
@@ -26,8 +30,9 @@ def export(name: str | Path, output: Path, base: str | None = None) -> None:
         model.save_pretrained(draft)
         tokenizer.save_pretrained(draft)
         manifest.model_copy(update={"weights": "full"}).save(draft)
-        if manifest.gate:
-            shutil.copyfile(folder / GATE, draft / GATE)
+        for name, present in ((GATE, manifest.gate), (HEAD, manifest.tagging_layers)):
+            if present:
+                shutil.copyfile(folder / name, draft / name)
         (draft / "README.md").write_text(_card(manifest), encoding="utf-8")
         draft.replace(output)
 
@@ -42,5 +47,7 @@ def _card(manifest: Manifest) -> str:
             base=Path(manifest.base.name).name if Path(manifest.base.name).is_absolute() else manifest.base.name,
             labels=", ".join(sorted(manifest.labels)),
             validation=measured or "not measured",
+            task="token-classification" if manifest.tagging_layers else "text-generation",
+            serving=_TAGGING if manifest.tagging_layers else _SERVING,
         )
     )

@@ -2,7 +2,6 @@
 
 import math
 import zipfile
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,8 +10,6 @@ import numpy as np
 
 from llmdeid.errors import LlmdeidError
 from llmdeid.llm.manifest import GATE
-from llmdeid.llm.prompt import Dialect
-from llmdeid.view import View
 
 REACH = 2
 """How many neighbours on either side of a token are seen."""
@@ -40,10 +37,9 @@ class Gate:
     def save(self, folder: Path) -> None:
         np.savez_compressed(folder / GATE, **{name: array.astype(np.float16) for name, array in vars(self).items()})
 
-    def passes(self, dialect: Dialect, threshold: float) -> Callable[[str], bool]:
+    def passes(self, tokens: list[int], threshold: float) -> bool:
         """Whether the model must read a sentence: some token may be in a span. A NaN lets it through."""
-        least = math.log(threshold / (1 - threshold))
-        return lambda text: not (self.logits(dialect.encode(f" {View(text).text}")) < least).all()
+        return not (self.logits(tokens) < math.log(threshold / (1 - threshold))).all()
 
     def logits(self, tokens: list[int]) -> Any:
         padded = np.zeros((len(tokens) + 2 * REACH, self.vectors.shape[1]), np.float32)

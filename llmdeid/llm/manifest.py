@@ -12,7 +12,7 @@ from llmdeid.errors import LlmdeidError
 from llmdeid.llm import hub
 from llmdeid.llm.prompt import Dialect, Template
 
-FILE, GATE = "llmdeid.json", "gate.npz"
+FILE, GATE, HEAD = "llmdeid.json", "gate.npz", "head.safetensors"
 
 
 class Base(config.Settings):
@@ -39,6 +39,8 @@ class Manifest(config.Settings):
     label_map: dict[str, str] = {}
     gate: float | None = pydantic.Field(None, gt=0, lt=1)
     """The threshold of the folder's gate, if it has one."""
+    tagging_layers: int | None = pydantic.Field(None, ge=1)
+    """For a model that marks tokens and writes no answers: how many of its base's layers lie under its head."""
     training: dict[str, Any] = {}
     """The recipe, data counts, figures and library versions. For people: nothing reads it back."""
 

@@ -53,6 +53,21 @@ def fit_vocabulary(model: Any, tokenizer: Any) -> None:
         model.resize_token_embeddings(len(tokenizer), mean_resizing=False)
 
 
+def layers_of(model: Any) -> Any:
+    depth = model.config.get_text_config().num_hidden_layers
+    return next(part for part in model.modules() if isinstance(part, torch.nn.ModuleList) and len(part) == depth)
+
+
+def keep_lowest(model: Any, layers: int) -> None:
+    config = model.config.get_text_config()
+    if layers > config.num_hidden_layers:
+        raise LlmdeidError(f"tagging_layers is {layers}, but the model has only {config.num_hidden_layers} layers.")
+    del layers_of(model)[layers:]
+    config.num_hidden_layers = layers
+    if getattr(config, "layer_types", None):
+        config.layer_types = config.layer_types[:layers]
+
+
 def load_for_inference(folder: Path, on_gpu: bool) -> Any:
     return load_pretrained(folder, precision(folder, on_gpu)).to("cuda" if on_gpu else "cpu").eval()
 
@@ -68,4 +83,6 @@ def load_merged(folder: Path, manifest: Manifest, tokenizer: Any, base: str | No
     import peft
 
     fit_vocabulary(model, tokenizer)
+    if manifest.tagging_layers:
+        keep_lowest(model, manifest.tagging_layers)
     return peft.PeftModel.from_pretrained(model, folder).merge_and_unload().eval()

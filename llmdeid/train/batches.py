@@ -1,6 +1,5 @@
 """From instances to tensors: what each epoch shows, and how a batch is packed."""
 
-import functools
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -13,7 +12,14 @@ from llmdeid.llm.prompt import Dialect, Template
 
 IGNORED = -100
 Example = tuple[list[int], list[int]]
-"""Token ids, and for each the id that should follow it, or IGNORED."""
+"""Token ids, and for each its target, such as the id that should follow it, or IGNORED."""
+
+
+def answered(instance: Instance, dialect: Dialect) -> Example:
+    prompt = dialect.encode_prompt(dialect.prompt(instance))
+    answer = [token for part in dialect.answer(instance) for token in dialect.encode(part)]
+    unscored = prompt[1:] if dialect.template.train_on_prompt else [IGNORED] * (len(prompt) - 1)
+    return prompt + answer[:-1], unscored + answer
 
 
 class Epochs:
@@ -31,6 +37,7 @@ class Epochs:
         vary: Callable[[Instance, random.Random], Instance],
         templates: Sequence[Template],
         seed: int,
+        encode: Callable[[Instance, Dialect], Example] = answered,
     ) -> None:
         self.epoch = 0
         self._always = [instance for instance in instances if instance.spans]
@@ -39,7 +46,7 @@ class Epochs:
         self._turn = round(len(self._empty) * empty_share)
         wordings = (dialect.template.model_copy(update={"prompt": template.prompt}) for template in templates)
         self._dialects = [dialect, *(replace(dialect, template=wording) for wording in wordings)]
-        self._encode = functools.lru_cache(maxsize=50_000)(dialect.encode)
+        self._encode = encode
         self._vary = vary
         self._seed = seed
 
@@ -54,11 +61,7 @@ class Epochs:
         else:
             instance = self._empty[(self.epoch * self._turn + index) % len(self._empty)]
         draw = random.Random(f"{self._seed}/{self.epoch}/{index}")
-        instance, dialect = self._vary(instance, draw), draw.choice(self._dialects)
-        prompt = dialect.encode_prompt(dialect.prompt(instance))
-        answer = [token for part in dialect.answer(instance) for token in self._encode(part)]
-        unscored = prompt[1:] if dialect.template.train_on_prompt else [IGNORED] * (len(prompt) - 1)
-        return prompt + answer[:-1], unscored + answer
+        return self._encode(self._vary(instance, draw), draw.choice(self._dialects))
 
 
 def pack(examples: Sequence[Example]) -> dict[str, Any]:

@@ -11,13 +11,14 @@ import transformers
 
 from llmdeid.errors import LlmdeidError, require
 from llmdeid.llm import weights
+from llmdeid.llm.manifest import Manifest
 from llmdeid.train.recipe import Recipe
 
 _LAYER = re.compile(r"\.(\d+)\.")
 
 
 def build(
-    recipe: Recipe, base: Path, adapter: Path | None, tokenizer: Any, added_tokens: list[int], device: torch.device
+    recipe: Recipe, manifest: Manifest, base: Path, adapter: Path | None, tokenizer: Any, device: torch.device
 ) -> Any:
     """`base` holds whole weights; `adapter` is an earlier adapter of them to go on with."""
     weights.import_bitsandbytes_offline()
@@ -37,14 +38,17 @@ def build(
         # Full tuning keeps fp32 weights, or small updates would round away; `trainer.bf16` halves the arithmetic.
         model = weights.load_pretrained(base, torch.float32 if recipe.method == "full" else dtype)
     weights.fit_vocabulary(model, tokenizer)
+    if manifest.tagging_layers:
+        weights.keep_lowest(model, manifest.tagging_layers)
 
     if adapter:
         model = peft.PeftModel.from_pretrained(model, adapter, is_trainable=True)
         if recipe.method == "full":
             model = model.merge_and_unload().requires_grad_(True)
     elif recipe.method != "full":
+        added_tokens = tokenizer.convert_tokens_to_ids(list(manifest.template.added_tokens))
         model = peft.get_peft_model(model, _lora(recipe, model, added_tokens))
-    _freeze(model, recipe.model.frozen_layers)
+    _freeze(model, recipe.model.frozen_layers, ends=bool(manifest.tagging_layers))
     return model
 
 
@@ -62,10 +66,11 @@ def _lora(recipe: Recipe, model: Any, added_tokens: list[int]) -> Any:
     )
 
 
-def _freeze(model: Any, layers: tuple[int, ...]) -> None:
+def _freeze(model: Any, layers: tuple[int, ...], ends: bool) -> None:
+    """`ends` are the weights outside the layers. DDP waits for ever on those that a head never uses."""
     depth = model.config.get_text_config().num_hidden_layers
     if not set(layers) < set(range(depth)):
         raise LlmdeidError(f"model.frozen_layers must name some, but not all, of the layers 0 to {depth - 1}.")
     for name, parameter in model.named_parameters():
-        if (layer := _LAYER.search(name)) and int(layer[1]) in layers:
+        if int(layer[1]) in layers if (layer := _LAYER.search(name)) else ends:
             parameter.requires_grad = False

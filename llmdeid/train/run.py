@@ -16,11 +16,16 @@ from llmdeid.instances import Instance
 from llmdeid.llm import hub, weights
 from llmdeid.llm.manifest import Base, Manifest, Segmentation, model_folder
 from llmdeid.llm.prompt import Template, spell_labels
+from llmdeid.llm.tagging.head import Head
 from llmdeid.train import augment, checkpoints, cpu, gate, model
-from llmdeid.train.batches import Epochs
+from llmdeid.train.batches import Epochs, answered
 from llmdeid.train.recipe import Recipe
 from llmdeid.train.split import split
+from llmdeid.train.tagging import TagTrainer, marked
 from llmdeid.train.trainer import SpanTrainer, arguments
+
+# A character is at most four tokens, and Pythia reads 2,048.
+_LONGEST_TAGGED = 500
 
 
 def run(recipe: Recipe, source: Path, output: Path) -> None:
@@ -51,7 +56,8 @@ def run(recipe: Recipe, source: Path, output: Path) -> None:
         recipe, earlier, examples, [label for label, _ in census.labels.most_common()]
     )
     adapter = earlier if earlier != base else None
-    added_tokens = tokenizer.convert_tokens_to_ids(list(manifest.template.added_tokens))
+    if manifest.tagging_layers:
+        _check_tagging(manifest, tokenizer, args)
     dialect = manifest.dialect(tokenizer)
     epochs = Epochs(
         augment.oversample(examples, recipe.augment.rare_labels),
@@ -60,14 +66,20 @@ def run(recipe: Recipe, source: Path, output: Path) -> None:
         vary=augment.Variation(examples, recipe.augment, manifest.label_map),
         templates=[Template.load(name) for name in recipe.augment.templates],
         seed=args.seed,
+        encode=marked if manifest.tagging_layers else answered,
     )
-    tuned = model.build(recipe, base, adapter, tokenizer, added_tokens, args.device)
+    tuned = model.build(recipe, manifest, base, adapter, tokenizer, args.device)
+    if manifest.tagging_layers:
+        tuned.tagging_head = Head(tuned, len(manifest.labels)).to(args.device)
+        if saved := checkpoint or earlier:
+            tuned.tagging_head.load(saved)
     embeddings = tuned.get_input_embeddings().weight.detach().to("cpu", torch.float32, copy=bool(recipe.gate))
     if recipe.gate and not len(embeddings):
         raise LlmdeidError("A gate is trained on whole embeddings, which ZeRO-3 splits up. Set gate=null.")
     if args.device.type == "cpu" and not args.deepspeed_plugin:
         cpu.multiply_in_bf16(tuned)
-    trainer = SpanTrainer(tuned, args, recipe, manifest, dialect, epochs, validation)
+    kind = TagTrainer if manifest.tagging_layers else SpanTrainer
+    trainer = kind(tuned, args, recipe, manifest, dialect, epochs, validation)
 
     if checkpoint:
         say(f"Resuming from {checkpoint}")
@@ -112,6 +124,8 @@ def _describe(
     """The manifest of the model to be, the folder of the weights that it starts from, and its tokenizer."""
     if earlier:
         start = Manifest.load(earlier)
+        if recipe.tagging_layers not in (None, start.tagging_layers):
+            raise LlmdeidError(f"tagging_layers carries over from {earlier}, and can't be changed. Set it to null.")
         base, tokenizer = start.base_folder(earlier), weights.load_tokenizer(start.tokenizer_folder(earlier))
         if start.weights == "full":
             start = start.model_copy(update={"base": Base(name=str(earlier.resolve()))})
@@ -125,16 +139,28 @@ def _describe(
             raise LlmdeidError(f"model.chat is set, but {name} has no chat template.")
         origin = Base(name=str(base.resolve())) if Path(name).is_dir() else Base(name=name, revision=base.name)
         start = Manifest(weights="full", base=origin, template=template, chat=chat, labels={})
+        start = start.model_copy(update={"tagging_layers": recipe.tagging_layers})
     valued = {span.label for example in examples for span in example.spans if span.value and recipe.data.values}
     update = {
         "weights": "full" if recipe.method == "full" else "adapter",
         "segmentation": Segmentation(max_chars=recipe.data.max_chars, window=recipe.data.window),
         "labels": spell_labels(labels, start.template, tokenizer, start.labels),
-        "valued": tuple(sorted(valued)),
+        "valued": () if start.tagging_layers else tuple(sorted(valued)),
         "gate": recipe.gate,
         "label_map": start.label_map | recipe.data.label_map,
     }
     return start.model_copy(update=update), base, tokenizer
+
+
+def _check_tagging(manifest: Manifest, tokenizer: Any, args: Any) -> None:
+    if args.deepspeed_plugin:
+        raise LlmdeidError("A tagging model does not train under DeepSpeed. Use the single or ddp accelerate file.")
+    if manifest.segmentation.window or manifest.template.added_tokens:
+        raise LlmdeidError("A tagging model reads bare sentences. Set data.window=0 and prompt=compact.")
+    if manifest.segmentation.max_chars > _LONGEST_TAGGED:
+        raise LlmdeidError(f"For a tagging model, set data.max_chars to {_LONGEST_TAGGED} or less.")
+    if not hasattr(tokenizer, "backend_tokenizer"):
+        raise LlmdeidError("A tagging model needs a tokenizer that gives offsets: one with a tokenizer.json.")
 
 
 def _check_weights(output: Path) -> None:

@@ -16,7 +16,7 @@ from typing import Any
 import torch
 import transformers
 
-from llmdeid.document import Document
+from llmdeid.document import Document, Recognizer
 from llmdeid.errors import LlmdeidError, require
 from llmdeid.llm.backends.local import LocalBackend
 from llmdeid.llm.grounding import Grammar
@@ -98,8 +98,8 @@ class SpanTrainer(transformers.Trainer):
         self.add_callback(Progress(epochs))
         # Our loss is a mean over one batch, so the Trainer must divide it when it accumulates gradients.
         self.model_accepts_loss_kwargs = False
-        self._plain_model = model.get_base_model() if hasattr(model, "get_base_model") else model
-        self._recipe, self._manifest, self._dialect = recipe, manifest, dialect
+        self.plain_model = model.get_base_model() if hasattr(model, "get_base_model") else model
+        self._recipe, self.manifest, self.dialect = recipe, manifest, dialect
         self._figures: tuple[int, dict[str, float]] = (-1, {})
 
     def create_optimizer(self, *args: Any, **kwargs: Any) -> Any:
@@ -108,10 +108,18 @@ class SpanTrainer(transformers.Trainer):
         optimizer.param_groups[:] = [group for group in optimizer.param_groups if group["params"]]
         return optimizer
 
-    def compute_loss(self, model: Any, inputs: dict[str, torch.Tensor], *_: Any, **__: Any) -> torch.Tensor:
+    def batch_loss(self, model: Any, batch: dict[str, torch.Tensor]) -> torch.Tensor:
         early = self.state.global_step < _SAMPLED_SHARE_OF_STEPS * self.state.max_steps
         sampled = self._recipe.sampled_tokens if early else None
-        loss = answer_loss(model, self._plain_model.get_output_embeddings(), inputs, sampled)
+        return answer_loss(model, self.plain_model.get_output_embeddings(), batch, sampled)
+
+    def recognizer(self, threshold: float) -> Recognizer:
+        with self._gathered(self.plain_model.get_output_embeddings()):
+            backend = LocalBackend(self.plain_model, self.dialect, threshold if Grammar.suits(self.dialect) else None)
+        return LlmRecognizer(backend, self.dialect, self.manifest.segmentation)
+
+    def compute_loss(self, model: Any, inputs: dict[str, torch.Tensor], *_: Any, **__: Any) -> torch.Tensor:
+        loss = self.batch_loss(model, inputs)
         # Every rank has to stop at once, or the others would wait for this one.
         if not self.accelerator.reduce(loss.detach()).isfinite():
             raise LlmdeidError(
@@ -132,10 +140,7 @@ class SpanTrainer(transformers.Trainer):
     def _validate(self) -> dict[str, float]:
         # Every rank reads every document, since under ZeRO-3 they can only run in step.
         self.model.eval()
-        threshold = ModelSettings().threshold if Grammar.suits(self._dialect) else None
-        with self._gathered(self._plain_model.get_output_embeddings()):
-            backend = LocalBackend(self._plain_model, self._dialect, threshold)
-        recognizer = LlmRecognizer(backend, self._dialect, self._manifest.segmentation)
+        recognizer = self.recognizer(ModelSettings().threshold)
         gold = self.eval_dataset
         findings = recognizer.recognize([replace(document, spans=()) for document in gold])
         found = [replace(document, spans=finding.spans) for document, finding in zip(gold, findings, strict=True)]

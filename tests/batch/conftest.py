@@ -28,9 +28,9 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def arguments():
-    def build(output, *more, verb="deidentify"):
+    def build(output, *more, verb="deidentify", pipeline="rules"):
         key = ["--key-file", "site.key"] if verb == "deidentify" else []
-        return [verb, "in.jsonl", "-o", output, "--pipeline", "rules", "--locale", "en_AU", *key, *more]
+        return [verb, "in.jsonl", "-o", output, "--pipeline", pipeline, "--locale", "en_AU", *key, *more]
 
     return build
 

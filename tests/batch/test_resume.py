@@ -43,17 +43,19 @@ def stopped(run, monkeypatch):
     return stop
 
 
-def test_killed_and_resumed_is_byte_identical(run, arguments, folder):
-    run("whole.jsonl", "--id-map", "whole.csv")
-    killed = subprocess.run([sys.executable, "-c", KILLED, "r8", *arguments("out.jsonl", "--id-map", "out.csv")])
+@pytest.mark.parametrize(("pipeline", "fatal"), [("rules", 8), ("hybrid", 3), ("hybrid", 12)])
+def test_killed_and_resumed_is_byte_identical(run, arguments, folder, pipeline, fatal):
+    run("whole.jsonl", "--id-map", "whole.csv", pipeline=pipeline)
+    command = arguments("out.jsonl", "--id-map", "out.csv", pipeline=pipeline)
+    killed = subprocess.run([sys.executable, "-c", KILLED, f"r{fatal}", *command])
     assert killed.returncode == -signal.SIGKILL
     assert not Path("out.jsonl").exists()
     left = b"".join(path.read_bytes() for path in folder.glob("*out.*"))
     assert b"Seen" in left
     assert not any(marker in left for marker in (b"Quillfeather", b"Xanthippe", b"9914471", b"1/9/21", b"Marker"))
 
-    result = run("out.jsonl", "--id-map", "out.csv", "--resume")
-    assert "earlier run: 6." in result.err
+    result = run("out.jsonl", "--id-map", "out.csv", "--resume", pipeline=pipeline)
+    assert f"earlier run: {(fatal - 1) // 2 * 2}." in result.err
     assert Path("out.jsonl").read_bytes() == Path("whole.jsonl").read_bytes()
     assert Path("out.csv").read_bytes() == Path("whole.csv").read_bytes()
     assert sorted(path.name for path in folder.glob("*out.*")) == ["out.csv", "out.jsonl", "out.jsonl.manifest.json"]

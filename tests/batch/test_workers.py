@@ -27,15 +27,21 @@ main()
 """
 
 
-def test_two_workers_give_the_same_bytes(run):
-    assert run("one.jsonl").code == run("two.jsonl", "--workers", "2").code == 0
+@pytest.mark.parametrize("pipeline", ["rules", "hybrid"])
+def test_two_workers_give_the_same_bytes(run, pipeline):
+    assert run("one.jsonl", pipeline=pipeline).code == run("two.jsonl", "--workers", "2", pipeline=pipeline).code == 0
     assert Path("two.jsonl").read_bytes() == Path("one.jsonl").read_bytes()
 
 
 @pytest.mark.skipif(not importlib.util.find_spec("ray"), reason="needs the ray extra")
 def test_ray_gives_the_same_bytes_though_a_worker_is_killed(run, arguments):
-    run("one.jsonl")
-    command = [sys.executable, "-c", RAY_WITH_A_KILL, *arguments("ray.jsonl", "--ray", "--workers", "1")]
+    run("one.jsonl", pipeline="hybrid")
+    command = [
+        sys.executable,
+        "-c",
+        RAY_WITH_A_KILL,
+        *arguments("ray.jsonl", "--ray", "--workers", "1", pipeline="hybrid"),
+    ]
     result = subprocess.run(command, capture_output=True, text=True, timeout=400)
     assert result.returncode == 0, result.stderr
     assert Path("killed").read_text() in ("127.0.0.1", "::1")

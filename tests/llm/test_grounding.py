@@ -56,7 +56,7 @@ def test_the_answer_that_training_shows_is_allowed(dialect, grammar, sentence):
             assert token in draft.allowed
             draft = draft.after(token)
     assert not draft.allowed
-    assert list(draft.items) == instance.items
+    assert dialect.read(target.write(draft.items)) == instance.items
 
 
 @pytest.fixture

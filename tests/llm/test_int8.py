@@ -57,7 +57,7 @@ def test_a_row_is_the_same_to_the_last_bit_in_any_company(monkeypatch):
 
 
 def test_a_note_has_the_same_result_in_any_batch(monkeypatch):
-    monkeypatch.setattr(onnx, "_REMEMBERED", 0)
+    monkeypatch.setattr(onnx, "REMEMBERED", 0)
     pipeline, notes = Pipeline.load("llm"), list(read(ROOT / "eval/data/notes_dev.jsonl"))[::5]
     assert [next(pipeline.annotate([note])) for note in notes] == list(pipeline.annotate(notes))
 
@@ -65,7 +65,7 @@ def test_a_note_has_the_same_result_in_any_batch(monkeypatch):
 def test_repeated_sentences_are_remembered_within_a_bound(tuned, monkeypatch):
     pipeline, real, asked = Pipeline.load(tuned), Network.read, []
     monkeypatch.setattr(Network, "read", lambda self, prompts: asked.extend(prompts) or real(self, prompts))
-    monkeypatch.setattr(onnx, "_REMEMBERED", 1)
+    monkeypatch.setattr(onnx, "REMEMBERED", 1)
     first = pipeline.deidentify("Seen by Dr Khan.")
     assert (pipeline.deidentify("Seen by Dr Khan."), len(asked)) == (first, 1)
     pipeline.deidentify("Seen by Dr Chen.")

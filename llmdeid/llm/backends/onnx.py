@@ -1,21 +1,19 @@
 """Generation on a CPU in int8. A reply depends on its own request alone, to the last bit."""
 
-import itertools
 import threading
 from collections import OrderedDict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from llmdeid.llm.backends import Reply, Request
 from llmdeid.llm.decoding import Decoder, Floats, FreeDecoder, GroundedDecoder, Step
 from llmdeid.llm.grounding import Grammar
 from llmdeid.llm.int8.checkpoint import Checkpoint
-from llmdeid.llm.int8.network import Network
+from llmdeid.llm.int8.network import Network, batches
 from llmdeid.llm.prompt import Dialect
 
-_BATCH_TOKENS = 512
 _FEWEST_ROWS, _MOST_ROWS, _CACHE_BYTES = 8, 48, 120 << 20
-_REMEMBERED = 20_000
+REMEMBERED = 20_000
 
 _Live = list[tuple[Any, list[int]]]
 """Each unfinished answer, with its rows in the network."""
@@ -54,7 +52,7 @@ class OnnxBackend:
             replies = [known[request] for request in requests]
             for request in requests:
                 known.move_to_end(request)
-            while len(known) > _REMEMBERED:
+            while len(known) > REMEMBERED:
                 known.popitem(last=False)
             return replies
 
@@ -63,7 +61,7 @@ class OnnxBackend:
         answers = [self._decoder.start(request) for request in requests]
         live: _Live = []
         tokens: dict[int, int] = {}
-        for batch in _batches(prompts):
+        for batch in batches(prompts):
             hidden, fresh = self._network.read([prompts[index] for index in batch])
             for row, step in enumerate(self._decoder.advance([answers[index] for index in batch], hidden)):
                 if step:
@@ -91,10 +89,3 @@ class OnnxBackend:
         numbers = iter(moved)
         live = [(answer, [next(numbers) for _ in step]) for (answer, _), step in zip(live, steps, strict=True) if step]
         return live, dict(zip(moved, following.values(), strict=True))
-
-
-def _batches(prompts: list[list[int]]) -> Iterator[list[int]]:
-    by_length = sorted(range(len(prompts)), key=lambda index: len(prompts[index]))
-    for length, group in itertools.groupby(by_length, lambda index: len(prompts[index])):
-        while batch := list(itertools.islice(group, max(_BATCH_TOKENS // length, 1))):
-            yield batch

@@ -13,6 +13,7 @@ import safetensors
 
 from llmdeid.errors import LlmdeidError
 from llmdeid.llm.decoding import Floats
+from llmdeid.llm.manifest import HEAD
 
 _ADAPTER = "adapter_model.safetensors"
 _LORA = re.compile(r"base_model\.model\.(gpt_neox\.layers\..+)\.lora_[AB]\.weight")
@@ -22,6 +23,7 @@ _LORA = re.compile(r"base_model\.model\.(gpt_neox\.layers\..+)\.lora_[AB]\.weigh
 class Checkpoint:
     base: Path
     adapter: Path | None = None
+    tagging_layers: int | None = None
 
     @cached_property
     def config(self) -> dict[str, Any]:
@@ -29,7 +31,8 @@ class Checkpoint:
 
     @property
     def files(self) -> list[Path]:
-        return [*sorted(self.base.glob("*.safetensors")), *([self.adapter / _ADAPTER] if self.adapter else [])]
+        own = [_ADAPTER, HEAD] if self.tagging_layers else [_ADAPTER]
+        return [*sorted(self.base.glob("*.safetensors")), *(self.adapter / name for name in own if self.adapter)]
 
     @property
     def rotary(self) -> tuple[float, float]:

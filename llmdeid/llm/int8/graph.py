@@ -4,7 +4,7 @@ ONNX Runtime's own quantiser takes one scale for a whole batch, so a note's resu
 each token has a scale of its own, and the sums are of integers, so every row comes out the same in any batch.
 
 The graph takes embeddings and returns the last position's hidden state. Both ends of the model are look-ups of a few
-rows, which numpy does.
+rows, which numpy does. For a tagging model, it returns the head's scores at every position.
 """
 
 import itertools
@@ -17,18 +17,17 @@ from onnx import helper, numpy_helper
 
 from llmdeid.llm.decoding import Floats
 from llmdeid.llm.int8.checkpoint import Checkpoint
+from llmdeid.llm.tagging.marks import STRIDES
 
 _CONTRIB = ("GroupQueryAttention", "MatMulIntegerToFloat", "Gelu")
 _LEAST_GELU = -0.17
-import os
-
-_X = os.environ.get("X", "")
 
 
 def build(checkpoint: Checkpoint, weight_levels: int) -> Any:
     """Weights become integers up to `weight_levels` in size."""
     config, graph = checkpoint.config, _Graph(weight_levels)
-    width, heads, depth = config["hidden_size"], config["num_attention_heads"], config["num_hidden_layers"]
+    width, heads = config["hidden_size"], config["num_attention_heads"]
+    depth = checkpoint.tagging_layers or config["num_hidden_layers"]
     order, cosines, sines = _rotation(checkpoint)
     turns = graph.constant(cosines), graph.constant(sines)
     ones = graph.constant(np.ones(width, np.float32))
@@ -43,12 +42,7 @@ def build(checkpoint: Checkpoint, weight_levels: int) -> Any:
         normal = normalise(hidden)
         weight, bias = _folded(checkpoint, at + "attention.query_key_value", at + "input_layernorm")
         codes = graph.quantise(normal)
-        if "f" in _X and layer >= 3:
-            fused = graph.add(
-                "Add", graph.add("MatMul", normal, graph.constant(weight[order].T.copy())), graph.constant(bias[order])
-            )
-        else:
-            fused = graph.product(codes, weight[order], bias[order])
+        fused = graph.product(codes, weight[order], bias[order])
         past = f"keys{layer}", f"values{layer}"
         attended = graph.add(
             "GroupQueryAttention",
@@ -58,7 +52,7 @@ def build(checkpoint: Checkpoint, weight_levels: int) -> Any:
             kv_num_heads=heads,
             do_rotary=1,
         )
-        if layer == depth - 1:
+        if layer == depth - 1 and not checkpoint.tagging_layers:
             # From here on only the last position is ever read.
             hidden, attended, *ends = map(graph.last, (hidden, attended, *codes))
             codes = ends[0], ends[1]
@@ -66,8 +60,12 @@ def build(checkpoint: Checkpoint, weight_levels: int) -> Any:
         wide = graph.product(codes, *_folded(checkpoint, at + "mlp.dense_h_to_4h", at + "post_attention_layernorm"))
         narrow = graph.product_of_gelu(wide, *_linear(checkpoint, at + "mlp.dense_4h_to_h"))
         hidden = graph.add("Add", graph.add("Add", mixed, narrow), hidden)
-    gain, bias = map(graph.constant, _linear(checkpoint, "gpt_neox.final_layer_norm"))
-    graph.add("Identity", graph.add("Add", graph.add("Mul", normalise(hidden), gain), bias), name="hidden")
+    if checkpoint.tagging_layers:
+        result = _head(graph, checkpoint, hidden)
+    else:
+        gain, bias = map(graph.constant, _linear(checkpoint, "gpt_neox.final_layer_norm"))
+        result = graph.add("Add", graph.add("Mul", normalise(hidden), gain), bias)
+    graph.add("Identity", result, name="hidden")
 
     cached = [f"{kind}{layer}" for layer in range(depth) for kind in ("keys", "values")]
     floats, integers = onnx.TensorProto.FLOAT, onnx.TensorProto.INT32
@@ -83,6 +81,30 @@ def exact_levels() -> int:
     model = graph.model([("x", onnx.TensorProto.FLOAT, [4, 64])], ["y"])
     session = onnxruntime.InferenceSession(model.SerializeToString(), providers=["CPUExecutionProvider"])
     return 127 if np.allclose(session.run(None, {"x": np.ones((4, 64), np.float32)})[0], 64) else 64
+
+
+def _head(graph: "_Graph", checkpoint: Checkpoint, states: str) -> str:
+    """What tagging/head.py computes."""
+
+    def normalise(tensor: str, layer: str, parts: int = 1) -> str:
+        ones = np.ones(checkpoint[f"{layer}.weight"].shape[1] // parts)
+        return graph.add("LayerNormalization", tensor, graph.constant(ones))
+
+    def apply(layer: str, tensor: str) -> str:
+        return graph.product(graph.quantise(tensor), *_linear(checkpoint, layer))
+
+    def whole(*numbers: int) -> str:
+        return graph.constant(numbers, np.int64)
+
+    hidden = apply("enter", normalise(states, "enter"))
+    for index, stride in enumerate(STRIDES):
+        normal = normalise(hidden, f"mixes.{index}", parts=3)
+        padded = graph.add("Pad", normal, whole(0, stride, 0, 0, stride, 0))
+        before = graph.add("Slice", padded, whole(0), whole(-2 * stride), whole(1))
+        after = graph.add("Slice", padded, whole(2 * stride), whole(1 << 62), whole(1))
+        mixed = apply(f"mixes.{index}", graph.add("Concat", before, normal, after, axis=-1))
+        hidden = graph.add("Add", hidden, graph.add("Gelu", mixed))
+    return apply("leave", normalise(hidden, "leave"))
 
 
 def _linear(checkpoint: Checkpoint, name: str) -> tuple[Floats, Floats]:

@@ -1,8 +1,9 @@
 """Runs the converted graph, and holds the keys and values of the rows being written."""
 
+import itertools
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import onnxruntime
@@ -12,6 +13,7 @@ from llmdeid.llm.int8 import store
 from llmdeid.llm.int8.checkpoint import Checkpoint
 
 _GRAIN = 32
+_BATCH_TOKENS = 512
 
 
 class Network:
@@ -29,6 +31,8 @@ class Network:
             self._session = onnxruntime.InferenceSession(folder / store.GRAPH, options, ["CPUExecutionProvider"])
             self._input_rows = np.asarray(np.load(folder / store.INPUT_ROWS, mmap_mode="r"))
             self.output_rows: Floats = np.asarray(np.load(folder / store.OUTPUT_ROWS, mmap_mode="r"))
+        self._tagging = bool(checkpoint.tagging_layers)
+        self._width = len(checkpoint["leave.bias"]) if self._tagging else self.output_rows.shape[1]
         cached = self._session.get_inputs()[3:]
         self._names = [entry.name for entry in cached]
         _, self._heads, _, self._size = cached[0].shape
@@ -46,10 +50,17 @@ class Network:
     def read(self, prompts: Sequence[Sequence[int]]) -> tuple[Floats, Floats]:
         """The last hidden state of each prompt, and the keys and values to `admit`. Prompts are of one length.
 
-        The keys and values hold until the next call.
+        The keys and values hold until the next call. A tagging model gives the scores of every token for the state.
         """
         fresh = self._lay("fresh", len(prompts), len(prompts[0]))
         return self._run(prompts, [len(prompts[0])] * len(prompts), fresh), fresh
+
+    def score(self, sentences: Sequence[Sequence[int]]) -> list[Floats]:
+        """A tagging model's scores for sentences of any lengths."""
+        scores: dict[int, Floats] = {}
+        for batch in batches(sentences):
+            scores.update(zip(batch, self.read([sentences[index] for index in batch])[0], strict=True))
+        return [scores[index] for index in range(len(sentences))]
 
     def admit(self, fresh: Floats, row: int) -> int:
         """Give a prompt that was read a live row, and return its number."""
@@ -107,7 +118,7 @@ class Network:
         }
         for name, array in inputs.items():
             binding.bind_cpu_input(name, array)
-        hidden = np.empty((len(tokens), 1, self.output_rows.shape[1]), np.float32)
+        hidden = np.empty((len(tokens), len(tokens[0]) if self._tagging else 1, self._width), np.float32)
         binding.bind_output("hidden", "cpu", 0, np.float32, hidden.shape, hidden.ctypes.data)
         shape, start = (len(tokens), *cache.shape[2:]), cache.ctypes.data
         for index, name in enumerate(self._names):
@@ -115,7 +126,15 @@ class Network:
             binding.bind_input(name, *place)
             binding.bind_output(f"new_{name}", *place)
         self._session.run_with_iobinding(binding)
-        return hidden[:, 0]
+        return hidden if self._tagging else hidden[:, 0]
+
+
+def batches(prompts: Sequence[Sequence[int]]) -> Iterator[list[int]]:
+    """The numbers of prompts to `read` together, shortest first."""
+    by_length = sorted(range(len(prompts)), key=lambda index: len(prompts[index]))
+    for length, group in itertools.groupby(by_length, lambda index: len(prompts[index])):
+        while batch := list(itertools.islice(group, max(_BATCH_TOKENS // length, 1))):
+            yield batch
 
 
 def _threads() -> int:

@@ -24,18 +24,18 @@ def converted(checkpoint: Checkpoint) -> Iterator[Path]:
     """A folder with the graph and both embedding matrices. Where no cache can be written, it is a temporary one."""
     from llmdeid.llm.int8 import graph
 
-    levels = int(os.environ.get("L") or graph.exact_levels())
+    levels = graph.exact_levels()
     stamps = [(str(file.resolve()), file.stat().st_size, file.stat().st_mtime_ns) for file in checkpoint.files]
-    name = hashlib.sha256(json.dumps([stamps, checkpoint.config, levels, graph._X]).encode()).hexdigest()[:32]
+    name = hashlib.sha256(json.dumps([stamps, checkpoint.config, levels]).encode()).hexdigest()[:32]
 
     def write(folder: str) -> None:
         import onnx
 
         model = graph.build(checkpoint, levels)
-        onnx.save(model, Path(folder, GRAPH), save_as_external_data=True, location="weights")
         # The larger models' layers wouldn't fit in one protobuf message.
+        onnx.save(model, Path(folder, GRAPH), save_as_external_data=True, location="weights")
         np.save(Path(folder, INPUT_ROWS), checkpoint["gpt_neox.embed_in.weight"])
-        np.save(Path(folder, OUTPUT_ROWS), checkpoint["embed_out.weight"])
+        np.save(Path(folder, OUTPUT_ROWS), np.empty(0) if checkpoint.tagging_layers else checkpoint["embed_out.weight"])
 
     with contextlib.ExitStack() as stack:
         try:

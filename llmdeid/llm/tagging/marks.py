@@ -1,0 +1,91 @@
+"""A sentence's tokens, what a head should say of each, and the way from its scores back to spans."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from llmdeid import target
+from llmdeid.document import Span
+from llmdeid.instances import Instance
+from llmdeid.llm.decoding import Floats
+from llmdeid.llm.prompt import Dialect
+from llmdeid.view import View
+
+STRIDES = (1, 2, 4)
+"""For each layer of a head, how far away the two neighbours that it mixes in are."""
+BEGINS, OUTSIDE = 0, 1
+"""The first two scores of a token: that a span begins there, and that it is in none. One for each label follows."""
+
+_CORE = re.compile(r"[+@'(]?[^\W_](?:.*[^\W_])?\)?")
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Tokens:
+    """`ranges` count in the view's text, and leave out a token's leading space."""
+
+    view: View
+    ids: list[int]
+    ranges: list[tuple[int, int]]
+
+    @classmethod
+    def of(cls, sentence: str, dialect: Dialect) -> "Tokens":
+        view = View(sentence)
+        text = f" {view.text}"
+        encoded = dialect.tokenizer.backend_tokenizer.encode(text, add_special_tokens=False)
+        ranges = [(start - (text[start : start + 1] != " "), end - 1) for start, end in encoded.offsets]
+        return cls(view, encoded.ids, ranges)
+
+    def owners(self, instance: Instance) -> list[Span | None]:
+        """The span that each token is in."""
+        owners: list[Span | None] = []
+        for start, end in self.ranges:
+            # A lone space belongs to a span only if the characters on both sides do.
+            first, last = self.view.original(start, max(end, start + 1)) if start < len(self.view.text) else (0, 0)
+            touched = (span for span in instance.spans if span.start < last and first < span.end)
+            owners.append(next((span for span in touched if start < end or span.start < first), None))
+        return owners
+
+    def spans(self, scores: Floats, labels: Sequence[str], threshold: float) -> Iterator[Span]:
+        """Runs of words that are at least `threshold` likely to be in a span. Offsets count in the sentence."""
+        chances = np.exp(scores[:, OUTSIDE:] - scores[:, OUTSIDE:].max(axis=1, keepdims=True))
+        chances /= chances.sum(axis=1, keepdims=True)
+        inside = 1 - chances[:, 0]
+        if not (inside >= threshold).any():
+            return
+        runs: list[list[int]] = []
+        for first, stop in self._words():
+            if inside[first:stop].mean() < threshold:
+                continue
+            if runs and runs[-1][1] == first and scores[first, BEGINS] < 0:
+                runs[-1][1] = stop
+            else:
+                runs.append([first, stop])
+        reached = 0
+        for first, stop in runs:
+            if core := _CORE.search(self.view.text, self.ranges[first][0], self.ranges[stop - 1][1]):
+                start, end = self.view.original(*_balanced(core))
+                label = labels[int(chances[first:stop, 1:].sum(axis=0).argmax())]
+                sure = round(float(inside[first:stop].mean()), 2)
+                # Two spans may each hold a part of one accented letter.
+                if max(start, reached) < end:
+                    yield Span(max(start, reached), reached := end, label, source="llm", confidence=sure)
+
+    def _words(self) -> Iterator[tuple[int, int]]:
+        first = 0
+        for at in range(1, len(self.ranges)):
+            start = self.ranges[at][0]
+            if start >= self.ranges[at - 1][1] and target.is_boundary(self.view.text, start):
+                yield first, at
+                first = at
+        yield first, len(self.ranges)
+
+
+def _balanced(core: re.Match[str]) -> tuple[int, int]:
+    """Without a bracket at either end that has no partner within, or that encloses the whole."""
+    text = core[0]
+    opens = text[0] == "(" and ")" not in text[:-1]
+    closes = text[-1] == ")" and "(" not in text[1:]
+    quoted = text[0] == "'" and not text[1].isdigit()
+    return core.start() + (opens or quoted), core.end() - closes
