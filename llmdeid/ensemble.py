@@ -18,7 +18,7 @@ class Member(config.Settings):
     pipeline: str
     set: tuple[str, ...] = ()
     """Changes to its settings, as `a.b=value`."""
-    weight: float = Field(1, gt=0, allow_inf_nan=False)
+    weight: float = Field(default=1, gt=0, allow_inf_nan=False)
 
     @pydantic.model_validator(mode="before")
     @classmethod
@@ -29,7 +29,7 @@ class Member(config.Settings):
 class EnsembleSettings(config.Settings):
     method: Literal["union", "vote"] = "vote"
     members: tuple[Member, ...] = Field(min_length=2)
-    quorum: float = Field(0.5, ge=0, le=1)
+    quorum: float = Field(default=0.5, ge=0, le=1)
     """The share of the members' weight that must mark some text for a vote to keep it."""
 
     @pydantic.model_validator(mode="after")

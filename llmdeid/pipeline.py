@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal, Self, overload
+from typing import Any, Literal, Self, overload
 
 import pydantic
 
@@ -70,7 +70,7 @@ class PipelineSettings(ModelSettings):
     def load(cls, name: str | Path, overrides: Sequence[str] = ()) -> "PipelineSettings":
         """A bundled name, a YAML file or a model folder. Paths in a file count from that file."""
         if not is_bundled(name) and Path(name).is_dir():
-            data = {"recognizers": ["tuned"], "model": str(Path(name).absolute())}
+            data: dict[str, Any] = {"recognizers": ["tuned"], "model": str(Path(name).absolute())}
         else:
             path = resources.locate(name, "recipes/pipelines", "pipeline or model folder")
             data = config.read_yaml(path)

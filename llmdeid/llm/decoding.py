@@ -66,7 +66,7 @@ class GroundedDecoder:
 
     def advance(self, answers: Sequence[_Search], hidden: Floats) -> list[Step]:
         steps, at = [], 0
-        finite = np.isfinite(hidden).all(axis=1)
+        finite = np.isfinite(hidden)
         for search in answers:
             rows = slice(at, at := at + len(search.paths))
             if finite[rows].all():
@@ -149,7 +149,7 @@ class FreeDecoder:
         return _Written([], request.max_tokens)
 
     def advance(self, answers: Sequence[_Written], hidden: Floats) -> list[Step]:
-        rows = zip(answers, self._best(hidden), np.isfinite(hidden).all(axis=1), strict=True)
+        rows = zip(answers, self._best(hidden), np.ravel(np.isfinite(hidden).all(axis=1)).tolist(), strict=True)
         return [self._take(*row) for row in rows]
 
     def _take(self, answer: _Written, token: int, finite: bool) -> Step:

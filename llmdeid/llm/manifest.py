@@ -22,8 +22,8 @@ class Base(config.Settings):
 
 class Segmentation(config.Settings):
     version: Literal[1] = 1
-    max_chars: int = pydantic.Field(sentences.MAX_CHARS, ge=20)
-    window: int = pydantic.Field(0, ge=0)
+    max_chars: int = pydantic.Field(default=sentences.MAX_CHARS, ge=20)
+    window: int = pydantic.Field(default=0, ge=0)
 
 
 class Manifest(config.Settings):
@@ -37,9 +37,9 @@ class Manifest(config.Settings):
     """Each label, and how the model writes it."""
     valued: tuple[str, ...] = ()
     label_map: dict[str, str] = {}
-    gate: float | None = pydantic.Field(None, gt=0, lt=1)
+    gate: float | None = pydantic.Field(default=None, gt=0, lt=1)
     """The threshold of the folder's gate, if it has one."""
-    tagging_layers: int | None = pydantic.Field(None, ge=1)
+    tagging_layers: int | None = pydantic.Field(default=None, ge=1)
     """For a model that marks tokens and writes no answers: how many of its base's layers lie under its head."""
     training: dict[str, Any] = {}
     """The recipe, data counts, figures and library versions. For people: nothing reads it back."""

@@ -21,10 +21,10 @@ class BackendSettings(config.Settings):
     chat: bool = False
     """Use the server's chat route, for a few-shot model whose tokenizer is not on this machine."""
     allow_remote: bool = False
-    concurrency: int = Field(16, ge=1, le=1024)
-    timeout: float = Field(120, gt=0)
-    retries: int = Field(3, ge=0, le=10)
-    context: int | None = Field(None, ge=64)
+    concurrency: int = Field(default=16, ge=1, le=1024)
+    timeout: float = Field(default=120, gt=0)
+    retries: int = Field(default=3, ge=0, le=10)
+    context: int | None = Field(default=None, ge=64)
     options: dict[str, pydantic.JsonValue] = {}
     """Arguments for `vllm.LLM`."""
 
@@ -49,7 +49,7 @@ class BackendSettings(config.Settings):
 class ExampleSettings(config.Settings):
     pool: Path | None = None
     """Labelled notes to quote from; by default a few invented ones."""
-    k: int = Field(5, ge=0)
+    k: int = Field(default=5, ge=0)
     selection: Literal["nearest", "random", "fixed"] = "nearest"
     deduplicate: bool = True
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
@@ -66,10 +66,10 @@ class ModelSettings(config.Settings):
     """A local copy of an adapter's base model."""
     decoding: Literal["grounded", "free"] | None = None
     """By default grounded, wherever the backend, template and tokenizer allow it."""
-    threshold: float = Field(0.5, gt=0, lt=1)
+    threshold: float = Field(default=0.5, gt=0, lt=1)
     gate: bool = True
     """Whether to use the model folder's gate, if it has one."""
-    max_tokens: int = Field(256, ge=1)
+    max_tokens: int = Field(default=256, ge=1)
     backend: BackendSettings = BackendSettings()
     examples: ExampleSettings = ExampleSettings()
     label_map: dict[str, str] = {}

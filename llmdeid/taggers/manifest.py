@@ -18,8 +18,8 @@ from llmdeid.llm.prompt import Template
 class Windows(config.Settings):
     """How a network takes a note: in words for a recurrent one, and in its own tokens for an encoder."""
 
-    length: int = Field(64, ge=8)
-    overlap: int = Field(24, ge=0)
+    length: int = Field(default=64, ge=8)
+    overlap: int = Field(default=24, ge=0)
 
     @pydantic.model_validator(mode="after")
     def _moves_on(self) -> Self:
@@ -30,10 +30,10 @@ class Windows(config.Settings):
 
 class Network(config.Settings):
     cell: Literal["lstm", "gru"] = "lstm"
-    layers: int = Field(1, ge=1)
-    hidden: int = Field(128, ge=1)
-    embedding: int = Field(64, ge=1)
-    dropout: float = Field(0.3, ge=0, lt=1)
+    layers: int = Field(default=1, ge=1)
+    hidden: int = Field(default=128, ge=1)
+    embedding: int = Field(default=64, ge=1)
+    dropout: float = Field(default=0.3, ge=0, lt=1)
 
 
 class Manifest(config.Settings):

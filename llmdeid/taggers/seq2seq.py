@@ -99,7 +99,8 @@ class Seq2seq:
         read = self.network.get_encoder()(input_ids=ids, attention_mask=present).last_hidden_state
         written = torch.full((len(ids), 1), self.network.config.decoder_start_token_id, device=ids.device)
         rows = torch.arange(len(ids), device=ids.device)
-        answers, cache = {}, transformers.EncoderDecoderCache(transformers.DynamicCache(), transformers.DynamicCache())
+        answers: dict[int, Any] = {}
+        cache = transformers.EncoderDecoderCache(transformers.DynamicCache(), transformers.DynamicCache())
         for _ in range(max_tokens):
             given = {"encoder_outputs": (read,), "attention_mask": present, self._cache_name: cache}
             step = self.network(decoder_input_ids=written[:, -1:], use_cache=True, **given)

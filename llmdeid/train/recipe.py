@@ -25,9 +25,9 @@ class Model(config.Settings):
 
 
 class Lora(config.Settings):
-    r: int = Field(32, ge=1)
-    alpha: float = Field(32, gt=0)
-    dropout: float = Field(0, ge=0, lt=1)
+    r: int = Field(default=32, ge=1)
+    alpha: float = Field(default=32, gt=0)
+    dropout: float = Field(default=0, ge=0, lt=1)
     targets: Literal["all-linear"] | list[str] = "all-linear"
 
 
@@ -36,11 +36,11 @@ class Data(config.Settings):
     answers: Path | None = None
     """SREDH's answer.txt, when it lies apart from the reports."""
     validation: Path | None = None
-    validation_share: float = Field(0.04, ge=0, lt=1)
-    max_duplicates: int | None = Field(3, ge=1)
-    window: int = Field(0, ge=0)
-    max_chars: int = Field(sentences.MAX_CHARS, ge=20)
-    empty_share: float = Field(1, gt=0, le=1)
+    validation_share: float = Field(default=0.04, ge=0, lt=1)
+    max_duplicates: int | None = Field(default=3, ge=1)
+    window: int = Field(default=0, ge=0)
+    max_chars: int = Field(default=sentences.MAX_CHARS, ge=20)
+    empty_share: float = Field(default=1, gt=0, le=1)
     """The share of the sentences without spans that one epoch shows."""
     values: bool = True
     label_map: dict[str, str] = {}
@@ -54,11 +54,11 @@ class Data(config.Settings):
 
 
 class Augment(config.Settings):
-    swap: float = Field(0, ge=0, le=1)
-    surrogates: float = Field(0, ge=0, le=1)
-    noise: float = Field(0, ge=0, le=1)
+    swap: float = Field(default=0, ge=0, le=1)
+    surrogates: float = Field(default=0, ge=0, le=1)
+    noise: float = Field(default=0, ge=0, le=1)
     templates: tuple[str, ...] = ()
-    rare_labels: int = Field(0, ge=0)
+    rare_labels: int = Field(default=0, ge=0)
 
 
 class Recipe(config.Settings):
@@ -67,11 +67,11 @@ class Recipe(config.Settings):
     output: Path | None = None
     method: Literal["lora", "qlora", "full"] = "lora"
     prompt: str = "compact"
-    sampled_tokens: int | None = Field(None, ge=1)
+    sampled_tokens: int | None = Field(default=None, ge=1)
     """Train the softmax on a sample of the vocabulary, which saves a third of the time at 70M."""
-    gate: float | None = Field(None, gt=0, lt=1)
+    gate: float | None = Field(default=None, gt=0, lt=1)
     """Also train a gate, which spares the model each sentence whose every token is less likely than this in a span."""
-    tagging_layers: int | None = Field(None, ge=1)
+    tagging_layers: int | None = Field(default=None, ge=1)
     """Train a head that marks tokens on the model's lowest layers, where the model would otherwise write answers."""
     model: Model = Model()
     lora: Lora = Lora()

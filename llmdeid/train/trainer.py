@@ -81,6 +81,8 @@ def arguments(recipe: Recipe, checkpoints: Path) -> Any:
 
 
 class SpanTrainer(transformers.Trainer):
+    control: Any
+
     def __init__(
         self,
         model: Any,

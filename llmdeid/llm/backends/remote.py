@@ -59,7 +59,7 @@ class Server:
     def _only_model(self) -> str:
         response = self._send("GET", "models", None)
         try:
-            (model,) = response.json()["data"] if response else ()
+            (model,) = response.json()["data"] if response else []
             return str(model["id"])
         except (ValueError, LookupError, TypeError):
             raise LlmdeidError(

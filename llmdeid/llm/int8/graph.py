@@ -63,8 +63,8 @@ def build(checkpoint: Checkpoint, weight_levels: int) -> Any:
     if checkpoint.tagging_layers:
         result = _head(graph, checkpoint, hidden)
     else:
-        gain, bias = map(graph.constant, _linear(checkpoint, "gpt_neox.final_layer_norm"))
-        result = graph.add("Add", graph.add("Mul", normalise(hidden), gain), bias)
+        gain, shift = map(graph.constant, _linear(checkpoint, "gpt_neox.final_layer_norm"))
+        result = graph.add("Add", graph.add("Mul", normalise(hidden), gain), shift)
     graph.add("Identity", result, name="hidden")
 
     cached = [f"{kind}{layer}" for layer in range(depth) for kind in ("keys", "values")]

@@ -67,7 +67,8 @@ class TorchScorer:
 
     @torch.no_grad()
     def __call__(self, sentences: Sequence[Sequence[int]]) -> list[Floats]:
-        waiting, scores = sorted(range(len(sentences)), key=lambda index: -len(sentences[index])), {}
+        waiting = sorted(range(len(sentences)), key=lambda index: -len(sentences[index]))
+        scores: dict[int, Floats] = {}
         while waiting:
             width = len(sentences[waiting[0]])
             batch = [i for i in waiting[: _BATCH_TOKENS // width + 1] if len(sentences[i]) > 0.75 * width]

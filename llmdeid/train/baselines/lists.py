@@ -34,7 +34,7 @@ def _entries(provider: str, names: str) -> Iterator[str]:
     for locale in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
         for name, entries in vars(importlib.import_module(locale.name).Provider).items():
             if re.fullmatch(names, name) and isinstance(entries, tuple | list | dict):
-                for entry in entries.values() if name == "MONTH_NAMES" else entries:
+                for entry in entries.values() if name == "MONTH_NAMES" and isinstance(entries, dict) else entries:
                     # Some regions come with their codes.
                     yield from (
                         part for part in (entry if isinstance(entry, tuple) else [entry]) if isinstance(part, str)

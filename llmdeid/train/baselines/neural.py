@@ -107,6 +107,8 @@ class NeuralJob(Job):
 
 
 class _Trainer(transformers.Trainer):
+    control: Any
+
     def __init__(
         self, job: Job, system: Any, args: Any, turns: Turns[Any], loss: Callable[[list[Any]], torch.Tensor]
     ) -> None:

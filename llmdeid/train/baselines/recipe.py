@@ -41,9 +41,9 @@ class Seeded(config.Settings):
 
 
 class CrfTrainer(Seeded):
-    c1: float = Field(0.02, ge=0)
-    c2: float = Field(0.08, ge=0)
-    max_iterations: int = Field(100, ge=1)
+    c1: float = Field(default=0.02, ge=0)
+    c2: float = Field(default=0.08, ge=0)
+    max_iterations: int = Field(default=100, ge=1)
 
 
 class CrfRecipe(Baseline):
@@ -51,7 +51,7 @@ class CrfRecipe(Baseline):
 
 
 class StackTrainer(Seeded):
-    penalty: float = Field(1, gt=0)
+    penalty: float = Field(default=1, gt=0)
     """How firmly the weights are held to those of a plain vote."""
 
 
@@ -74,12 +74,12 @@ class Pretrained(config.Settings):
     name: str
     revision: str | None = None
     freeze_embeddings: bool = True
-    dropout: float | None = Field(None, ge=0, lt=1)
+    dropout: float | None = Field(default=None, ge=0, lt=1)
     """By default, the model's own."""
 
 
 class PretrainedEncoder(Pretrained):
-    layers: int | None = Field(None, ge=1)
+    layers: int | None = Field(default=None, ge=1)
     """Keep only this many of the lowest layers."""
 
 

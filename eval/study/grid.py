@@ -1,0 +1,163 @@
+"""A study's YAML file: its corpora, and tables whose entries multiply out into cells."""
+
+import itertools
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import pydantic
+import yaml
+from pydantic import Field
+
+from llmdeid import LlmdeidError
+
+GRIDS = Path(__file__).parent / "grids"
+SIZES = ("14m", "31m", "70m", "160m", "410m", "1b", "1.4b", "2.8b", "6.9b", "12b")
+PYTHIAS = tuple(f"pythia-{size}" for size in SIZES)
+TUNINGS = ("lora", "qlora", "full")
+ENSEMBLES = ("union", "vote", "stack")
+
+Name = Annotated[str, Field(pattern=r"^\w[\w-]*$")]
+Method = Literal[
+    "icl", "lora", "qlora", "full", "rules", "crf", "recurrent", "encoder", "seq2seq", "union", "vote", "stack"
+]
+_AXES = ("model", "method", "deduplicate", "k", "filters", "window", "augment", "seed")
+
+
+class Settings(pydantic.BaseModel, extra="forbid", frozen=True):
+    pass
+
+
+class Corpus(Settings):
+    """A fixed draw from --train and --test, or from `llmdeid synth`. Without a count, every document is taken."""
+
+    train: int | None = Field(None, ge=1)
+    test: int | None = Field(None, ge=1)
+    synth: int | None = Field(None, ge=1)
+    """How many notes to invent for each side, before drawing."""
+    locale: str | None = None
+    fewest_values: int = Field(0, ge=0)
+    """Draw only from notes with this many ISO values."""
+
+
+class Cell(Settings):
+    """One row of a table. A field that is left out keeps the recipe's or the pipeline's own setting."""
+
+    name: str | None = None
+    corpus: str = "main"
+    model: str | None = None
+    method: Method
+    k: int | None = Field(None, ge=0)
+    deduplicate: bool | None = None
+    filters: bool = True
+    window: int | None = Field(None, ge=0)
+    augment: bool | None = None
+    seed: int | None = Field(None, ge=0)
+    members: tuple[str, ...] = ()
+    """The names of earlier cells in the same table."""
+    recipe: dict[str, pydantic.JsonValue] = {}
+    pipeline: dict[str, pydantic.JsonValue] = {}
+    launcher: str | None = None
+    """A file of recipes/accelerate, such as zero3."""
+
+    @pydantic.model_validator(mode="after")
+    def _is_possible(self) -> Self:
+        if self.method in ("icl", *TUNINGS) and not self.model:
+            raise ValueError(f"{self.method} needs a model")
+        if self.model and "/" not in self.model and self.model not in PYTHIAS:
+            raise ValueError(f"model must be a full hub name, or one of {', '.join(PYTHIAS)}")
+        if (self.method in ENSEMBLES) != bool(self.members):
+            raise ValueError(f"{', '.join(ENSEMBLES)}, and no other method, take members")
+        if not self.filters and self.pipeline.get("raw") is not True:
+            raise ValueError("filters: false needs pipeline: {raw: true}")
+        for field, methods in _METHODS_OF.items():
+            if getattr(self, field) is not None and self.method not in methods:
+                raise ValueError(f"{field} does not apply to {self.method}")
+        return self
+
+    @property
+    def system(self) -> str:
+        return " ".join(filter(None, (self.model, self.method)))
+
+
+_METHODS_OF = {
+    "k": ("icl",),
+    "deduplicate": ("icl", *TUNINGS),
+    "window": TUNINGS,
+    "augment": TUNINGS,
+    "launcher": TUNINGS,
+}
+
+
+class Table(Settings):
+    cells: list[dict[str, Any]] = Field(min_length=1)
+    """A list in any of `_AXES` stands for every combination."""
+    anova: bool = False
+    """Compare the systems across their seeds."""
+    choose: bool = False
+    """Pick the best cell on the notes that training held out, and compare the others with it."""
+    published: bool = False
+
+
+class Figures(Settings):
+    """Which table gives each subtask, for the plots against size and against the number of examples."""
+
+    prefix: Name
+    sizes: dict[Literal["recognition", "normalization"], str] = {}
+    examples: dict[Literal["recognition", "normalization"], str] = {}
+
+
+class Grid(Settings):
+    version: Literal[1] = 1
+    name: Name
+    corpora: dict[Name, Corpus] = {"main": Corpus()}
+    pythia: dict[str, Any] = {}
+    """Defaults for the icl, lora, qlora and full cells, each for the methods that it applies to."""
+    augmentation: dict[str, pydantic.JsonValue] = {"augment.swap": 0.4, "augment.noise": 0.15}
+    """What `augment: true` sets."""
+    tables: dict[Name, Table]
+    figures: Figures | None = None
+
+    @classmethod
+    def load(cls, name: str | Path) -> "Grid":
+        """A bundled name or a YAML file."""
+        bundled = sorted(path.stem for path in GRIDS.glob("*.yaml"))
+        path = GRIDS / f"{name}.yaml" if name in bundled else Path(name)
+        if not path.is_file():
+            raise LlmdeidError(f"No grid named '{name}'. Give a YAML file, or one of: {', '.join(bundled)}.")
+        where = str(path)
+        try:
+            grid = cls.model_validate(yaml.safe_load(path.read_bytes()))
+            for table in grid.tables:
+                where = f"{path}, table {table}"
+                grid.cells(table)
+        except pydantic.ValidationError as error:
+            problems = (": ".join([*map(str, problem["loc"]), problem["msg"]]) for problem in error.errors())
+            raise LlmdeidError(f"{where}: {'; '.join(problems).replace('Value error, ', '')}.") from None
+        except (yaml.YAMLError, ValueError, TypeError) as error:
+            raise LlmdeidError(f"{where}: {error}") from None
+        drawn = [*grid.figures.sizes.values(), *grid.figures.examples.values()] if grid.figures else []
+        if unknown := set(drawn) - grid.tables.keys():
+            raise LlmdeidError(f"{path}: figures name {', '.join(sorted(unknown))}, which is no table.")
+        return grid
+
+    def cells(self, table: str) -> list[Cell]:
+        cells: list[Cell] = []
+        for entry in self.tables[table].cells:
+            axes = [axis for axis in _AXES if isinstance(entry.get(axis), list)]
+            for values in itertools.product(*(entry[axis] for axis in axes)):
+                cell = Cell.model_validate(self._with_defaults(entry | dict(zip(axes, values, strict=True))))
+                if cell.corpus not in self.corpora:
+                    raise ValueError(f"there is no corpus named '{cell.corpus}'.")
+                if unknown := set(cell.members) - {other.name for other in cells if other.corpus == cell.corpus}:
+                    raise ValueError(f"no earlier cell on that corpus is named {', '.join(sorted(unknown))}.")
+                if self.tables[table].choose and cells and cell.corpus != cells[0].corpus:
+                    raise ValueError("a table that chooses takes one corpus.")
+                cells.append(cell)
+        return cells
+
+    def _with_defaults(self, entry: dict[str, Any]) -> dict[str, Any]:
+        method = entry.get("method")
+        if method not in ("icl", *TUNINGS):
+            return entry
+        defaults = {key: value for key, value in self.pythia.items() if method in _METHODS_OF.get(key, (method,))}
+        return defaults | entry | {key: defaults.get(key, {}) | entry.get(key, {}) for key in ("recipe", "pipeline")}

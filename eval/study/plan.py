@@ -1,0 +1,99 @@
+"""Turns cells into the models to train and the runs to score. Cells that coincide share both."""
+
+import hashlib
+import json
+import re
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from eval.study.grid import PYTHIAS, TUNINGS, Cell, Grid
+
+_NO_AUGMENTATION = {f"augment.{key}": 0 for key in ("swap", "surrogates", "noise", "rare_labels")}
+
+
+@dataclass(frozen=True)
+class Model:
+    """`name` ends with a hash of all else that decides the weights, as does a run's."""
+
+    name: str
+    corpus: str
+    recipe: str
+    settings: dict[str, Any]
+    members: tuple["Run", ...] = ()
+    launcher: str | None = None
+
+
+@dataclass(frozen=True)
+class Run:
+    name: str
+    corpus: str
+    method: str
+    settings: dict[str, Any]
+    model: Model | None = None
+    members: tuple["Run", ...] = ()
+    also_held_out: bool = False
+
+    @property
+    def models(self) -> list[Model]:
+        """All that must be trained first, in order."""
+        return [model for member in self.members for model in member.models] + ([self.model] if self.model else [])
+
+
+@dataclass
+class Plan:
+    grid: Grid
+    tables: dict[str, list[tuple[Cell, Run]]] = field(init=False, default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for name, table in self.grid.tables.items():
+            rows = self.tables[name] = []
+            for cell in self.grid.cells(name):
+                named = {other.name: run for other, run in rows}
+                rows.append((cell, self._run(cell, tuple(named[member] for member in cell.members), table.choose)))
+
+    @property
+    def runs(self) -> list[Run]:
+        """Each once, in the grid's order."""
+        return list({run.name: run for rows in self.tables.values() for _, run in rows}.values())
+
+    def _run(self, cell: Cell, members: tuple[Run, ...], also_held_out: bool) -> Run:
+        settings, model = dict(cell.pipeline), None
+        if cell.method == "icl":
+            examples = {"examples.k": cell.k, "examples.deduplicate": cell.deduplicate, "examples.seed": cell.seed}
+            settings = _given({"model": _hub_name(cell), **examples}) | settings
+        elif cell.method not in ("rules", "union", "vote"):
+            model = self._model(cell, members)
+        name = self._name(cell, settings, model and model.name, [member.name for member in members], also_held_out)
+        return Run(name, cell.corpus, cell.method, settings, model, members, also_held_out)
+
+    def _model(self, cell: Cell, members: tuple[Run, ...]) -> Model:
+        settings = _given({"model.name": _hub_name(cell), "data.window": cell.window, "trainer.seed": cell.seed})
+        if cell.deduplicate is not None:
+            settings["data.max_duplicates"] = 3 if cell.deduplicate else None
+        if cell.augment is not None:
+            settings |= _NO_AUGMENTATION | (self.grid.augmentation if cell.augment else {})
+        settings |= cell.recipe
+        recipe = f"{'pythia' if cell.method in TUNINGS else 'baselines'}/{cell.method}"
+        name = self._name(cell, settings, [member.name for member in members])
+        return Model(name, cell.corpus, recipe, settings, members, cell.launcher)
+
+    def _name(self, cell: Cell, *parts: object) -> str:
+        corpus = self.grid.corpora[cell.corpus].model_dump(exclude_defaults=True)
+        digest = hashlib.sha256(json.dumps([corpus, *parts], sort_keys=True).encode()).hexdigest()
+        return re.sub(r"[^\w.]+", "-", f"{cell.corpus} {cell.system.rpartition('/')[2]} {digest[:8]}")
+
+
+def describe(step: Model | Run) -> dict[str, Any]:
+    """A step's settings as plain data, with other steps by their names."""
+    data = asdict(step) | {"members": [member.name for member in step.members]}
+    if isinstance(step, Run):
+        data["model"] = step.model and step.model.name
+    return data
+
+
+def _hub_name(cell: Cell) -> str | None:
+    return f"EleutherAI/{cell.model}" if cell.model in PYTHIAS else cell.model
+
+
+def _given(settings: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in settings.items() if value is not None}
