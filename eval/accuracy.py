@@ -64,7 +64,7 @@ def main() -> None:
     parser.add_argument("--pathology", type=Path)
     parser.add_argument("--invented", type=int, default=700, metavar="N", help="notes for the recall of names")
     args = parser.parse_args()
-    sets = {name: list(llmdeid.read(DATA / f"notes_{name}.jsonl")) for name in ("dev", "tuning", "heldout")}
+    sets = {name: list(llmdeid.read(DATA / f"notes_{name}.jsonl")) for name in ("dev", "tuning", "merging", "heldout")}
     if args.asq_phi:
         sets["asq_phi"] = list(llmdeid.read(args.asq_phi))
     if args.pathology:

@@ -17,6 +17,7 @@ from llmdeid.llm.manifest import HEAD, Manifest, Segmentation, digest, model_fol
 from llmdeid.llm.prompt import Dialect, Template, spell_labels
 from llmdeid.llm.recognizer import LlmRecognizer
 from llmdeid.llm.retrieval import Pool
+from llmdeid.llm.screen import Screened
 from llmdeid.llm.settings import ModelSettings
 from llmdeid.view import View
 
@@ -60,6 +61,8 @@ def tuned(settings: ModelSettings) -> Assembled:
             gate=(lambda text: gate(dialect.encode(f" {View(text).text}"))) if gate else None,
             max_tokens=settings.max_tokens,
         )
+    if manifest.screen and settings.screen:
+        recognizer = Screened(recognizer)
     return Assembled(recognizer, manifest.label_map, {"model": digest(folder)})
 
 

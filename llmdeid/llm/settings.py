@@ -69,6 +69,8 @@ class ModelSettings(config.Settings):
     threshold: float = Field(default=0.5, gt=0, lt=1)
     gate: bool = True
     """Whether to use the model folder's gate, if it has one."""
+    screen: bool = True
+    """Whether to drop the model's spans that are clinical terms, if its folder asks for that."""
     max_tokens: int = Field(default=256, ge=1)
     backend: BackendSettings = BackendSettings()
     examples: ExampleSettings = ExampleSettings()

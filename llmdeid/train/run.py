@@ -147,6 +147,7 @@ def _describe(
         "labels": spell_labels(labels, start.template, tokenizer, start.labels),
         "valued": () if start.tagging_layers else tuple(sorted(valued)),
         "gate": recipe.gate,
+        "screen": recipe.screen,
         "label_map": start.label_map | recipe.data.label_map,
     }
     return start.model_copy(update=update), base, tokenizer

@@ -1,6 +1,7 @@
 """Opt-in: LLMDEID_TEST_VLLM is a Python that has vLLM and llmdeid, and LLMDEID_TEST_MODEL a MEDDOCAN model folder."""
 
 import itertools
+import json
 import os
 import socket
 import subprocess
@@ -39,7 +40,8 @@ def test_vllm_agrees_with_transformers(cli, shared, tmp_path):
             figures["vllm serve"] = f1(f"backend.url=http://127.0.0.1:{port}/v1")
         finally:
             server.terminate()
-    print("Micro F1:", figures)
+    if result := os.environ.get("LLMDEID_TEST_RESULT"):
+        Path(result).write_text(json.dumps([{"backend": name, "f1": f1} for name, f1 in figures.items()], indent=1))
     assert figures["transformers"] > 0.85
     assert all(abs(figure - figures["transformers"]) <= 0.005 for figure in figures.values())
 

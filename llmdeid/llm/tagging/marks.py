@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,16 @@ BEGINS, OUTSIDE = 0, 1
 """The first two scores of a token: that a span begins there, and that it is in none. One for each label follows."""
 
 _CORE = re.compile(r"[+@'(]?[^\W_](?:.*[^\W_])?\)?")
+_DOUBT_AT_EDGES = 0.5
+"""A word joins its neighbour's span at this share of the threshold, since half a name is still a leak."""
+_LEAST_AGREEMENT = 0.05
+"""Two words part when the chance that they have the same label is below this."""
+
+
+class _Run(NamedTuple):
+    first: int
+    stop: int
+    sure: float
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -48,29 +59,31 @@ class Tokens:
         return owners
 
     def spans(self, scores: Floats, labels: Sequence[str], threshold: float) -> Iterator[Span]:
-        """Runs of words that are at least `threshold` likely to be in a span. Offsets count in the sentence."""
+        """Runs of words, one of which is at least `threshold` likely to be in a span. Offsets count in the sentence."""
         chances = np.exp(scores[:, OUTSIDE:] - scores[:, OUTSIDE:].max(axis=1, keepdims=True))
         chances /= chances.sum(axis=1, keepdims=True)
         inside = 1 - chances[:, 0]
         if not (inside >= threshold).any():
             return
-        runs: list[list[int]] = []
+        kinds = chances[:, 1:] / (inside[:, None] + 1e-9)
+        runs: list[_Run] = []
         for first, stop in self._words():
-            if inside[first:stop].mean() < threshold:
+            if (sure := float(inside[first:stop].mean())) < threshold * _DOUBT_AT_EDGES:
                 continue
-            if runs and runs[-1][1] == first and scores[first, BEGINS] < 0:
-                runs[-1][1] = stop
+            goes_on = scores[first, BEGINS] < 0 and kinds[first] @ kinds[first - 1] > _LEAST_AGREEMENT
+            if runs and runs[-1].stop == first and goes_on:
+                runs[-1] = _Run(runs[-1].first, stop, max(runs[-1].sure, sure))
             else:
-                runs.append([first, stop])
+                runs.append(_Run(first, stop, sure))
         reached = 0
-        for first, stop in runs:
-            if core := _CORE.search(self.view.text, self.ranges[first][0], self.ranges[stop - 1][1]):
+        for first, stop, sure in runs:
+            core = _CORE.search(self.view.text, self.ranges[first][0], self.ranges[stop - 1][1])
+            if core and sure >= threshold:
                 start, end = self.view.original(*_balanced(core))
                 label = labels[int(chances[first:stop, 1:].sum(axis=0).argmax())]
-                sure = round(float(inside[first:stop].mean()), 2)
                 # Two spans may each hold a part of one accented letter.
                 if max(start, reached) < end:
-                    yield Span(max(start, reached), reached := end, label, source="llm", confidence=sure)
+                    yield Span(max(start, reached), reached := end, label, source="llm", confidence=round(sure, 2))
 
     def _words(self) -> Iterator[tuple[int, int]]:
         first = 0
