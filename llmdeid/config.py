@@ -94,7 +94,7 @@ def _describe(location: tuple[int | str, ...], kind: str, message: str) -> str:
     if kind == "extra_forbidden":
         return f"unknown key '{key}'"
     if key == "version" and kind == "literal_error":
-        return "this format version is not known to this release; upgrade llmdeid"
+        return "this format version is not known to this release; upgrade llmdeid, or remove quotes from the number"
     message = message.removeprefix("Value error, ")
     return f"{key}: {message}" if key else message
 

@@ -9,6 +9,7 @@ from llmdeid.surrogates import ages
 
 _STRUCTURED = frozenset({*CATEGORIES["DATE"], *CATEGORIES["CONTACT"], *CATEGORIES["ID"], "ZIP", "AGE"})
 _MODELS = frozenset({"llm", "crf", "recurrent", "encoder", "seq2seq", "ensemble"})
+_SURE_ENOUGH_TO_CARRY = 0.8
 
 
 def join(
@@ -18,7 +19,8 @@ def join(
     text = document.text
     allowed = site.allowed(text)
     by_model = list(merge.spare(text, by_model, allowed))
-    carried = merge.spare(text, rules.carry_names(document, relabel(by_model, label_map)), allowed)
+    sure = [span for span in by_model if span.confidence is None or span.confidence >= _SURE_ENOUGH_TO_CARRY]
+    carried = merge.spare(text, rules.carry_names(document, relabel(sure, label_map)), allowed)
 
     candidates = [*by_rules, *by_model]
     stay = staying(document, by_rules, {}) | staying(document, by_model, label_map)

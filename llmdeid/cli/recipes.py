@@ -24,7 +24,7 @@ def command(
             _validate(resources.locate(each, "recipes", "recipe"), assignments or [])
             print(f"{each} is valid.", file=sys.stderr)
     elif name:
-        print(resources.locate(name, "recipes", "recipe").read_text(encoding="utf-8"), end="")
+        sys.stdout.buffer.write(resources.locate(name, "recipes", "recipe").read_bytes())
     else:
         for each in names:
             print(f"{each:<26}{_description(resources.locate(each, 'recipes', 'recipe'))}")

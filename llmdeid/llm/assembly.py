@@ -62,7 +62,7 @@ def tuned(settings: ModelSettings) -> Assembled:
             max_tokens=settings.max_tokens,
         )
     if manifest.screen and settings.screen:
-        recognizer = Screened(recognizer)
+        recognizer = Screened(recognizer, settings.threshold)
     return Assembled(recognizer, manifest.label_map, {"model": digest(folder)})
 
 
@@ -110,11 +110,14 @@ def _tagging(
     manifest: Manifest,
     gate: Callable[[list[int]], bool] | None,
 ) -> Recognizer:
+    from llmdeid.llm.tagging.marks import Cutoffs
     from llmdeid.llm.tagging.recognizer import TaggingRecognizer
 
     if not (folder / HEAD).is_file():
         raise LlmdeidError(f"{folder / HEAD} is missing. Copy the whole model folder.")
-    common = dialect, manifest.segmentation.max_chars, settings.threshold
+    # A screen may vouch for a span that the model doubts.
+    doubtful = manifest.screen and settings.screen
+    common = dialect, manifest.segmentation.max_chars, Cutoffs.at(settings.threshold, doubtful)
     if checkpoint := _for_onnx(settings, folder, manifest, preferred=True):
         from llmdeid.llm.backends.onnx import REMEMBERED
         from llmdeid.llm.int8.network import Network

@@ -1,47 +1,119 @@
-"""A filter for a model that learnt from invented notes, and so takes some real clinical terms for identifiers."""
+"""Weighs a model's spans against what the rules know of English clinical words.
+
+A model that learnt from invented notes takes some real terms, abbreviations and scanning debris for identifiers, and
+doubts some plain names.
+"""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from llmdeid import rules, temporal
 from llmdeid.document import Document, Finding, Recognizer, Span
+from llmdeid.labels import CATEGORIES, PERSONS
+from llmdeid.rules.lexicon import Likeness, likeness, sections, words
+from llmdeid.surrogates import ages
 
-_SHORT_NUMBER = re.compile(r"\d{1,3}(?:[ +/.-]{1,2}\d{1,3})?")
-_SURE = 0.98
+_WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f])+|\d+")
+_BAR_CODE = re.compile(r"[1Il|]{6}")
+_MOMENTS = ("DATE", "TIME")
+_NUMBERS = frozenset({*CATEGORIES["ID"], "PHONE", "FAX", "ZIP"})
+_NAMED = frozenset({*PERSONS, *CATEGORIES["LOCATION"]}) - {"ZIP", "ROOM"}
+_FEWEST_DIGITS = 4
+
+# What each finding multiplies a span's odds by.
+_LISTED_NAME, _UNLIKELY, _BARE_EPONYM = 3, 1 / 12, 1 / 50
 
 
 @dataclass(frozen=True)
 class Screened:
+    """Keeps the spans whose confidence, so weighed, reaches `threshold`."""
+
     model: Recognizer
+    threshold: float
 
     def recognize(self, documents: Sequence[Document]) -> list[Finding]:
-        return list(map(_screen, documents, self.model.recognize(documents)))
+        return list(map(self._screen, documents, self.model.recognize(documents)))
+
+    def _screen(self, document: Document, finding: Finding) -> Finding:
+        note, kept = _Note(document), []
+        for span in map(note.trimmed, finding.spans):
+            sure = 0.9 if span.confidence is None else min(span.confidence, 0.995)
+            odds = sure / (1 - sure) * note.weight(span)
+            if (chance := odds / (1 + odds)) >= self.threshold:
+                kept.append(replace(span, confidence=round(chance, 2)))
+        dropped = Counter(spans_screened_out=len(finding.spans) - len(kept))
+        return replace(finding, spans=tuple(kept), counts=finding.counts + dropped)
 
 
-def _screen(document: Document, finding: Finding) -> Finding:
-    if not finding.spans:
-        return finding
-    text = document.text
-    terms = {at: term for term in rules.clinical_ranges(text) for at in range(*term)}
-    short = {
-        span
-        for span in finding.spans
-        if span.label in ("DATE", "TIME") and _SHORT_NUMBER.fullmatch(text, span.start, span.end)
-    }
-    times = [span for span in temporal.find(document) if span.label in ("DATE", "TIME")] if short else []
-    timed = {at for span in times for at in range(span.start, span.end)}
+class _Note:
+    def __init__(self, document: Document) -> None:
+        self._document, self._text = document, document.text
 
-    def is_clinical(span: Span) -> bool:
-        if span in short:
-            # Whether 2/6 is a day or a murmur is for the time rules, which weigh it against the note's other dates.
-            return span.start not in timed
-        term = terms.get(span.start)
-        if term is None or span.end > term[1]:
+    @cached_property
+    def _terms(self) -> dict[int, tuple[int, int]]:
+        return {at: term for term in rules.clinical_ranges(self._text) for at in range(*term)}
+
+    @cached_property
+    def _moments(self) -> dict[int, Span]:
+        found = (span for span in temporal.find(self._document) if span.label in _MOMENTS)
+        return {at: span for span in found for at in range(span.start, span.end)}
+
+    def trimmed(self, span: Span) -> Span:
+        """Without the words at its ends that can't be a part of it, such as the caption of the next field."""
+        parts = list(_WORD.finditer(self._text, span.start, span.end))
+        inner = [part for part in parts if not self._is_foreign(part, span.label)]
+        if not inner:
+            return span
+        start = span.start if inner[0] is parts[0] else inner[0].start()
+        return replace(span, start=start, end=span.end if inner[-1] is parts[-1] else inner[-1].end())
+
+    def _is_foreign(self, word: re.Match[str], label: str) -> bool:
+        key = word[0].lower()
+        if key.isdigit() or len(key) == 1:
             return False
-        # "Foley" alone may be a person after all; "Foley catheter" is not.
-        return term != (span.start, span.end) or (span.confidence or 0) < _SURE
+        if label in _MOMENTS:
+            return likeness(key) <= Likeness.AMBIGUOUS and word.start() not in self._moments
+        if label in _NUMBERS:
+            return likeness(key) <= Likeness.AMBIGUOUS and not word[0].isupper()
+        if label in PERSONS and _is_role(key):
+            return True
+        return label in _NAMED and word[0] in words("function") and key not in words("particle")
 
-    kept = tuple(span for span in finding.spans if not is_clinical(span))
-    return replace(finding, spans=kept, counts=finding.counts + Counter(clinical_term=len(finding.spans) - len(kept)))
+    def weight(self, span: Span) -> float:
+        text = self._text[span.start : span.end]
+        keys = _WORD.findall(text.lower())
+        digits = sum(map(str.isdigit, text))
+        if _BAR_CODE.search(text) and sum(map(text.count, "1Il")) > 0.7 * len(text):
+            return 0
+        if (term := self._terms.get(span.start)) and span.end <= term[1]:
+            # "Foley" alone may be a person after all; "Foley catheter" is not.
+            return _BARE_EPONYM if term == (span.start, span.end) else 0
+        if span.label in _MOMENTS:
+            # Whether 2/6 is a day or a murmur is for the time rules, which weigh it against the note's other dates.
+            agreed = any(at in self._moments for at in range(span.start, span.end))
+            return 1 if agreed or digits > _FEWEST_DIGITS else 0 if len(text) <= 6 and digits else _UNLIKELY
+        if span.label in _NUMBERS:
+            return 1 if digits >= _FEWEST_DIGITS else _UNLIKELY
+        if span.label == "AGE" and ages.pooled(text, self._text[span.end : span.end + 30]) != text:
+            return 1
+        if span.label == "PROFESSION":
+            return _BARE_EPONYM if _is_role(" ".join(keys)) else _UNLIKELY
+        if span.label not in _NAMED:
+            return 1 if span.label in ("EMAIL", "URL", "IPADDR", "USERNAME") else _UNLIKELY
+        likest = max((likeness(key) for key in keys if len(key) > 1), default=None)
+        if likest is None:
+            return _UNLIKELY if 1 < len(keys) < 4 else 0
+        if likest == Likeness.NAME:
+            return _LISTED_NAME
+        if likest == Likeness.NEVER or (likest == Likeness.WORD and span.label in PERSONS):
+            return _UNLIKELY
+        return 1
+
+
+def _is_role(key: str) -> bool:
+    people = sections("people")
+    named = likeness(key) == Likeness.NAME
+    return not named and any(key in people[section] for section in ("role", "relative", "title", "staff title"))

@@ -11,7 +11,7 @@ from llmdeid.instances import Instance
 from llmdeid.llm import weights
 from llmdeid.llm.prompt import Dialect
 from llmdeid.llm.tagging.head import TorchScorer
-from llmdeid.llm.tagging.marks import BEGINS, OUTSIDE, Tokens
+from llmdeid.llm.tagging.marks import BEGINS, OUTSIDE, Cutoffs, Tokens
 from llmdeid.llm.tagging.recognizer import TaggingRecognizer, opening
 from llmdeid.train.batches import IGNORED, Example
 from llmdeid.train.trainer import SpanTrainer
@@ -39,7 +39,7 @@ class TagTrainer(SpanTrainer):
 
     def recognizer(self, threshold: float) -> Recognizer:
         scorer = TorchScorer(self.plain_model, self.model.tagging_head)
-        return TaggingRecognizer(scorer, self.dialect, self.manifest.segmentation.max_chars, threshold)
+        return TaggingRecognizer(scorer, self.dialect, self.manifest.segmentation.max_chars, Cutoffs.at(threshold))
 
     def save_model(self, output_dir: str, *args: Any, **kwargs: Any) -> None:
         head = self.model.tagging_head

@@ -12,7 +12,7 @@ from safetensors.numpy import load_file, save_file
 from llmdeid import BadRecord, Document, LlmdeidError, Pipeline, instances
 from llmdeid.llm import tokenizer
 from llmdeid.llm.manifest import Manifest, model_folder
-from llmdeid.llm.tagging.marks import BEGINS, OUTSIDE, Tokens
+from llmdeid.llm.tagging.marks import BEGINS, OUTSIDE, Cutoffs, Tokens
 from llmdeid.train.tagging import marked
 from tests import invented
 
@@ -54,7 +54,7 @@ def test_the_marks_that_training_shows_read_back_as_the_spans(dialect, sentence)
     scores = np.zeros((len(targets), 2 + len(dialect.labels)))
     scores[:, BEGINS] = targets % 2 * 2 - 1
     scores[np.arange(len(targets)), OUTSIDE + targets // 2] = 20
-    found = Tokens.of(note.text, dialect).spans(scores, list(dialect.labels), 0.5)
+    found = Tokens.of(note.text, dialect).spans(scores, list(dialect.labels), Cutoffs.at(0.5))
     assert [(s.start, s.end, s.label) for s in found] == [(s.start, s.end, s.label) for s in note.spans]
 
 
@@ -62,7 +62,7 @@ def test_the_marks_that_training_shows_read_back_as_the_spans(dialect, sentence)
 def test_any_scores_give_ordered_spans_within_the_sentence(dialect, text, seed):
     tokens = Tokens.of(f"{text}x", dialect)
     scores = np.random.default_rng(seed).normal(size=(len(tokens.ids), 4)) * 3
-    edges = [edge for span in tokens.spans(scores, ["A", "B"], 0.5) for edge in (span.start, span.end)]
+    edges = [edge for span in tokens.spans(scores, ["A", "B"], Cutoffs.at(0.5)) for edge in (span.start, span.end)]
     assert [0, *edges, len(text) + 1] == sorted([0, *edges, len(text) + 1])
 
 

@@ -20,10 +20,20 @@ BEGINS, OUTSIDE = 0, 1
 """The first two scores of a token: that a span begins there, and that it is in none. One for each label follows."""
 
 _CORE = re.compile(r"[+@'(]?[^\W_](?:.*[^\W_])?\)?")
-_DOUBT_AT_EDGES = 0.5
-"""A word joins its neighbour's span at this share of the threshold, since half a name is still a leak."""
 _LEAST_AGREEMENT = 0.05
 """Two words part when the chance that they have the same label is below this."""
+
+
+class Cutoffs(NamedTuple):
+    """How likely to be in a span each of its words must be, and its surest."""
+
+    word: float
+    span: float
+
+    @classmethod
+    def at(cls, threshold: float, doubtful: bool = False) -> "Cutoffs":
+        # Half a name is still a leak, so a word needs less to join a span than to make one.
+        return cls(threshold / 2, threshold / 2 if doubtful else threshold)
 
 
 class _Run(NamedTuple):
@@ -58,17 +68,17 @@ class Tokens:
             owners.append(next((span for span in touched if start < end or span.start < first), None))
         return owners
 
-    def spans(self, scores: Floats, labels: Sequence[str], threshold: float) -> Iterator[Span]:
-        """Runs of words, one of which is at least `threshold` likely to be in a span. Offsets count in the sentence."""
+    def spans(self, scores: Floats, labels: Sequence[str], least: Cutoffs) -> Iterator[Span]:
+        """Runs of likely words. Offsets count in the sentence."""
         chances = np.exp(scores[:, OUTSIDE:] - scores[:, OUTSIDE:].max(axis=1, keepdims=True))
         chances /= chances.sum(axis=1, keepdims=True)
         inside = 1 - chances[:, 0]
-        if not (inside >= threshold).any():
+        if not (inside >= least.span).any():
             return
         kinds = chances[:, 1:] / (inside[:, None] + 1e-9)
         runs: list[_Run] = []
         for first, stop in self._words():
-            if (sure := float(inside[first:stop].mean())) < threshold * _DOUBT_AT_EDGES:
+            if (sure := float(inside[first:stop].mean())) < least.word:
                 continue
             goes_on = scores[first, BEGINS] < 0 and kinds[first] @ kinds[first - 1] > _LEAST_AGREEMENT
             if runs and runs[-1].stop == first and goes_on:
@@ -78,7 +88,7 @@ class Tokens:
         reached = 0
         for first, stop, sure in runs:
             core = _CORE.search(self.view.text, self.ranges[first][0], self.ranges[stop - 1][1])
-            if core and sure >= threshold:
+            if core and sure >= least.span:
                 start, end = self.view.original(*_balanced(core))
                 label = labels[int(chances[first:stop, 1:].sum(axis=0).argmax())]
                 # Two spans may each hold a part of one accented letter.

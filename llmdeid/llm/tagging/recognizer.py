@@ -11,7 +11,7 @@ from llmdeid import sentences
 from llmdeid.document import Document, Finding, Span
 from llmdeid.llm.decoding import Floats
 from llmdeid.llm.prompt import Dialect
-from llmdeid.llm.tagging.marks import Tokens
+from llmdeid.llm.tagging.marks import Cutoffs, Tokens
 
 Scorer = Callable[[Sequence[Sequence[int]]], Sequence[Floats]]
 """For each sentence, the head's scores of each token."""
@@ -36,13 +36,13 @@ class TaggingRecognizer:
         scorer: Scorer,
         dialect: Dialect,
         max_chars: int,
-        threshold: float,
+        cutoffs: Cutoffs,
         *,
         gate: Callable[[list[int]], bool] | None = None,
         remember: int = 0,
     ) -> None:
         self._scorer, self._dialect, self._gate = scorer, dialect, gate
-        self._max_chars, self._threshold, self._remember = max_chars, threshold, remember
+        self._max_chars, self._cutoffs, self._remember = max_chars, cutoffs, remember
         self._known: OrderedDict[str, Verdict] = OrderedDict()
         self._turn = threading.Lock()
 
@@ -84,6 +84,6 @@ class TaggingRecognizer:
         scored = self._scorer([first + tokens.ids for tokens in waiting.values()])
         for (text, tokens), scores in zip(waiting.items(), scored, strict=True):
             if np.isfinite(scores).all():
-                self._known[text] = _READ, tuple(tokens.spans(scores[len(first) :], labels, self._threshold))
+                self._known[text] = _READ, tuple(tokens.spans(scores[len(first) :], labels, self._cutoffs))
             else:
                 self._known[text] = _FAILED, ()

@@ -1,0 +1,41 @@
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+
+from llmdeid.document import Finding
+from llmdeid.llm.screen import Screened
+from tests import invented
+
+
+def screened(source, confidence, complete=True):
+    note = invented.marked(source, locale="en_AU")
+    said = Finding(tuple(replace(span, confidence=confidence) for span in note.spans), complete=complete)
+    (finding,) = Screened(SimpleNamespace(recognize=lambda _: [said]), 0.5).recognize([replace(note, spans=())])
+    return finding, [note.text[span.start : span.end] for span in finding.spans]
+
+
+@pytest.mark.parametrize(
+    ("source", "confidence", "kept"),
+    [
+        ("A [Foley|DOCTOR] catheter was passed.", 1, []),
+        ("Grade [2/6|DATE] murmur.", 1, []),
+        ("Lid reads [111111I11111|PHONE].", 1, []),
+        ("[Fatty|DOCTOR] tissue.", 0.8, []),
+        ("Ask the [pathologist|PROFESSION].", 0.9, []),
+        ("Then [Rosalind|PATIENT] left.", 0.3, ["Rosalind"]),
+        ("Then [Quorvath|PATIENT] left.", 0.3, []),
+        ("Then [Quorvath|PATIENT] left.", 0.6, ["Quorvath"]),
+        ("She is [96|AGE].", 0.6, ["96"]),
+        ("Seen [4..9,,2021|DATE].", 0.6, ["4..9,,2021"]),
+        ("Ring [5550 4127 Fax|PHONE] later.", 0.9, ["5550 4127"]),
+        ("Saw [Aunty Rosalind|PATIENT] at [Manning Base of|HOSPITAL] late.", 0.9, ["Rosalind", "Manning Base"]),
+    ],
+)
+def test_spans_are_weighed_and_trimmed(source, confidence, kept):
+    assert screened(source, confidence)[1] == kept
+
+
+def test_what_it_drops_is_counted_and_an_unread_note_stays_unread():
+    finding, _ = screened("A [Foley|DOCTOR] catheter.", 0.9, complete=False)
+    assert (finding.counts, finding.complete) == ({"spans_screened_out": 1}, False)
