@@ -4,7 +4,8 @@ version: 1
 description: How the bundled English model is trained, on one pass over invented notes.
 extends: pythia/lora
 tagging_layers: 4
-gate: 0.05
+gate: 0.1
+screen: true
 lora:
   r: 64
   alpha: 64
