@@ -17,7 +17,7 @@ augment:
   swap: 0.4
   rare_labels: 100
 trainer:
-  num_train_epochs: 5
+  num_train_epochs: 7
   per_device_train_batch_size: 16
   learning_rate: 5e-4 # pythia-70m diverges at 1.5e-3
   adam_beta2: 0.98
