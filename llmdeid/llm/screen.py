@@ -18,10 +18,12 @@ from llmdeid.surrogates import ages
 
 _WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f])+|\d+")
 _BAR_CODE = re.compile(r"[1Il|]{6}")
+_REST_OF_NUMBER = re.compile(r"[/.]\d")
 _MOMENTS = ("DATE", "TIME")
 _NUMBERS = frozenset({*CATEGORIES["ID"], "PHONE", "FAX", "ZIP"})
 _NAMED = frozenset({*PERSONS, *CATEGORIES["LOCATION"]}) - {"ZIP", "ROOM"}
 _FEWEST_DIGITS = 4
+_NEARBY = 60
 
 # What each finding multiplies a span's odds by.
 _LISTED_NAME, _UNLIKELY, _BARE_EPONYM = 3, 1 / 12, 1 / 50
@@ -63,6 +65,10 @@ class _Note:
 
     def trimmed(self, span: Span) -> Span:
         """Without the words at its ends that can't be a part of it, such as the caption of the next field."""
+        if span.label in _MOMENTS and _REST_OF_NUMBER.match(self._text, span.end) and span.end not in self._moments:
+            # It ran on from a date into the middle of a fraction or a decimal.
+            ends = [self._moments[at].end for at in range(span.start, span.end) if at in self._moments]
+            span = replace(span, end=max(ends, default=span.end))
         parts = list(_WORD.finditer(self._text, span.start, span.end))
         inner = [part for part in parts if not self._is_foreign(part, span.label)]
         if not inner:
@@ -110,7 +116,13 @@ class _Note:
             return _LISTED_NAME
         if likest == Likeness.NEVER or (likest == Likeness.WORD and span.label in PERSONS):
             return _UNLIKELY
-        return 1
+        return _UNLIKELY if text.islower() and self._has_capitals(span) else 1
+
+    def _has_capitals(self, span: Span) -> bool:
+        """Whether the writer of the span's line begins words with capitals."""
+        before = self._text[max(span.start - _NEARBY, 0) : span.start].rpartition("\n")[2]
+        after = self._text[span.end : span.end + _NEARBY].partition("\n")[0]
+        return any(word.istitle() and len(word) > 2 for word in _WORD.findall(f"{before} {after}"))
 
 
 def _is_role(key: str) -> bool:
