@@ -157,7 +157,7 @@ class Note:
 
 
 def mark(start: int, end: int, label: str, rule: str, confidence: float) -> Span:
-    return Span(start, end, label, source=f"rule:{rule}", confidence=confidence)
+    return Span(start, end, label, source=f"rule:{rule}", confidence=round(confidence, 3))
 
 
 def keys_of(text: str) -> list[str]:

@@ -56,7 +56,7 @@ def rank_times(times: Iterable[Span], others: Sequence[Span], length: int) -> It
         else:
             # A written-out date outranks all but a caption; a lone month or year may be a name or a number.
             confidence = SURE - 0.03 if span.end - span.start > 6 else LIKELY - 0.08
-        yield replace(span, confidence=confidence)
+        yield replace(span, confidence=round(confidence, 2))
 
 
 def _is_worth_keeping(part: str, span: Span) -> bool:
