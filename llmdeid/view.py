@@ -1,7 +1,11 @@
 """A sentence as a model reads it, with the way back to the original offsets."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
+
+_PLAIN = re.compile("[ -~¡-¬®-ſ\u2010-\u2027]*")
+"""Latin letters and common signs, which stand as they are."""
 
 
 class View:
@@ -10,8 +14,9 @@ class View:
     def __init__(self, original: str) -> None:
         self._starts: Sequence[int]
         self._ends: Sequence[int]
-        if original.isascii() and original.isprintable() and "  " not in original and original == original.strip():
-            text, self._starts, self._ends = original, range(len(original)), range(1, len(original) + 1)
+        text = original.replace("\n", " ")
+        if _PLAIN.fullmatch(text) and "  " not in text and text == text.strip():
+            self._starts, self._ends = range(len(original)), range(1, len(original) + 1)
         else:
             text, self._starts, self._ends = _clean(original)
         # A note that spells out <|endoftext|> must not end the prompt.

@@ -120,9 +120,9 @@ def _tagging(
     common = dialect, manifest.segmentation.max_chars, Cutoffs.at(settings.threshold, doubtful)
     if checkpoint := _for_onnx(settings, folder, manifest, preferred=True):
         from llmdeid.llm.backends.onnx import REMEMBERED
-        from llmdeid.llm.int8.network import Network
+        from llmdeid.llm.int8.lanes import Lanes
 
-        return TaggingRecognizer(Network(checkpoint).score, *common, gate=gate, remember=REMEMBERED)
+        return TaggingRecognizer(Lanes(checkpoint).score, *common, gate=gate, remember=REMEMBERED)
     from llmdeid.llm import weights
     from llmdeid.llm.tagging.head import Head, TorchScorer
 

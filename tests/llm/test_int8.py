@@ -1,13 +1,14 @@
 import json
 import random
 import shutil
+import threading
 
 import numpy as np
 import pytest
 import torch
 from safetensors.numpy import load_file, save_file
 
-from llmdeid import BadRecord, LlmdeidError, Pipeline, read, resources
+from llmdeid import BadRecord, Document, LlmdeidError, Pipeline, read, resources
 from llmdeid.llm import hub, tokenizer, weights
 from llmdeid.llm.backends import onnx
 from llmdeid.llm.int8 import graph
@@ -121,3 +122,29 @@ def test_an_adapter_of_another_kind_is_left_to_transformers(copy):
     with pytest.raises(LlmdeidError, match=r"backend\.kind=transformers"):
         Pipeline.load(copy, overrides=["backend.kind=onnx"])
     assert all(note.spans for note in Pipeline.load(copy).annotate(NOTES))
+
+
+@pytest.mark.parametrize("name", ["llm", "tuned"])
+def test_the_number_of_threads_changes_nothing(name, request, monkeypatch):
+    notes = list(read(ROOT / "eval/data/notes_merging.jsonl"))[:4]
+    found = []
+    for threads in ("1", "3"):
+        monkeypatch.setenv("OMP_NUM_THREADS", threads)
+        pipeline = Pipeline.load(request.getfixturevalue(name) if name == "tuned" else name)
+        found.append([outcome.document.spans for outcome in pipeline.examine(notes)])
+    assert found[0] == found[1]
+    assert any(found[0])
+
+
+def test_a_failure_on_another_thread_releases_nothing(monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    real = Network.read
+
+    def read(self, prompts):
+        if threading.current_thread() is not threading.main_thread():
+            raise MemoryError
+        return real(self, prompts)
+
+    monkeypatch.setattr(Network, "read", read)
+    (outcome,) = Pipeline.load("llm").examine([Document("Seen by Dr Pell.\nHer son Tobias Abara rang on Friday.")])
+    assert outcome.problem == "reading it failed (MemoryError)"

@@ -1,9 +1,8 @@
 """Runs the converted graph, and holds the keys and values of the rows being written."""
 
-import itertools
+import copy
 import math
-import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import onnxruntime
@@ -13,16 +12,15 @@ from llmdeid.llm.int8 import store
 from llmdeid.llm.int8.checkpoint import Checkpoint
 
 _GRAIN = 32
-_BATCH_TOKENS = 512
 
 
 class Network:
     """The live rows are always the first of `_cache`, which the attention kernel extends in place. None is padded."""
 
-    def __init__(self, checkpoint: Checkpoint) -> None:
+    def __init__(self, checkpoint: Checkpoint, threads: int = 1) -> None:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = _threads()
+        options.intra_op_num_threads = threads
         options.log_severity_level = 4
         options.enable_mem_pattern = False
         # A thread that spins while it waits takes the core from the rules, or from another worker.
@@ -37,6 +35,15 @@ class Network:
         self._names = [entry.name for entry in cached]
         _, self._heads, _, self._size = cached[0].shape
         self.bytes_per_token = 4 * len(cached) * self._heads * self._size
+        self._begin()
+
+    def twin(self) -> "Network":
+        """The same weights with rows of its own, for another thread."""
+        twin = copy.copy(self)
+        twin._begin()
+        return twin
+
+    def _begin(self) -> None:
         self._spaces = {name: np.empty(0, np.float32) for name in ("fresh", "live", "spare")}
         self.clear()
 
@@ -54,13 +61,6 @@ class Network:
         """
         fresh = self._lay("fresh", len(prompts), len(prompts[0]))
         return self._run(prompts, [len(prompts[0])] * len(prompts), fresh), fresh
-
-    def score(self, sentences: Sequence[Sequence[int]]) -> list[Floats]:
-        """A tagging model's scores for sentences of any lengths."""
-        scores: dict[int, Floats] = {}
-        for batch in batches(sentences):
-            scores.update(zip(batch, self.read([sentences[index] for index in batch])[0], strict=True))
-        return [scores[index] for index in range(len(sentences))]
 
     def admit(self, fresh: Floats, row: int) -> int:
         """Give a prompt that was read a live row, and return its number."""
@@ -127,18 +127,3 @@ class Network:
             binding.bind_output(f"new_{name}", *place)
         self._session.run_with_iobinding(binding)
         return hidden if self._tagging else hidden[:, 0]
-
-
-def batches(prompts: Sequence[Sequence[int]]) -> Iterator[list[int]]:
-    """The numbers of prompts to `read` together, shortest first."""
-    by_length = sorted(range(len(prompts)), key=lambda index: len(prompts[index]))
-    for length, group in itertools.groupby(by_length, lambda index: len(prompts[index])):
-        while batch := list(itertools.islice(group, max(_BATCH_TOKENS // length, 1))):
-            yield batch
-
-
-def _threads() -> int:
-    asked = os.environ.get("OMP_NUM_THREADS", "")
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    # Products this small gain nothing from more; --workers puts a large machine to use.
-    return int(asked) if asked.isdigit() else min(usable, 8)
