@@ -93,7 +93,7 @@ def main() -> None:
     rows = []
     with tempfile.TemporaryDirectory() as scratch:
         merged, result = Path(scratch, "merged"), Path(scratch, "result.json")
-        subprocess.run(machine.llmdeid("export", args.model, "-o", merged), check=True)
+        subprocess.run(machine.llmdeid("export", args.model, "-o", merged), check=True, stdout=sys.stderr)
         for name in CONTENDERS:
             if python := args.vllm if name == "vllm" else sys.executable:
                 command = [python, "-m", "eval.model_speed", merged, args.gold, f"--documents={len(gold)}"]

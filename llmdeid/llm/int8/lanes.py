@@ -16,7 +16,7 @@ from llmdeid.llm.int8.network import Network
 
 Prompts = Sequence[Sequence[int]]
 
-_BATCH_TOKENS = 512
+_BATCH_TOKENS = 256
 _MOST_LANES = 4
 """More would only wait for the interpreter's lock."""
 
