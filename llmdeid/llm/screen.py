@@ -13,16 +13,20 @@ from functools import cached_property
 from llmdeid import rules, temporal
 from llmdeid.document import Document, Finding, Recognizer, Span
 from llmdeid.labels import CATEGORIES, PERSONS
-from llmdeid.rules.lexicon import Likeness, likeness, sections, words
+from llmdeid.rules.lexicon import Likeness, is_listed, likeness, sections, words
 from llmdeid.surrogates import ages
 
 _WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f])+|\d+")
 _BAR_CODE = re.compile(r"[1Il|]{6}")
 _REST_OF_NUMBER = re.compile(r"[/.]\d")
+_GENE = re.compile(r"[A-Z]{2,6}\d[A-Z\d]{0,3}")
 _MOMENTS = ("DATE", "TIME")
 _NUMBERS = frozenset({*CATEGORIES["ID"], "PHONE", "FAX", "ZIP"})
 _NAMED = frozenset({*PERSONS, *CATEGORIES["LOCATION"]}) - {"ZIP", "ROOM"}
+_BARE = frozenset({*PERSONS, "CITY", "COUNTRY"})
+"""Unlike an institution's, these names are hardly ever abbreviated, or made with a brand's."""
 _FEWEST_DIGITS = 4
+_LONGEST_ABBREVIATION = 4
 _NEARBY = 60
 
 # What each finding multiplies a span's odds by.
@@ -96,7 +100,7 @@ class _Note:
             return 0
         if (term := self._terms.get(span.start)) and span.end <= term[1]:
             # "Foley" alone may be a person after all; "Foley catheter" is not.
-            return _BARE_EPONYM if term == (span.start, span.end) else 0
+            return _BARE_EPONYM if term == (span.start, span.end) and not _is_brand(keys) else 0
         if span.label in _MOMENTS:
             # Whether 2/6 is a day or a murmur is for the time rules, which weigh it against the note's other dates.
             agreed = any(at in self._moments for at in range(span.start, span.end))
@@ -109,20 +113,46 @@ class _Note:
             return _BARE_EPONYM if _is_role(" ".join(keys)) else _UNLIKELY
         if span.label not in _NAMED:
             return 1 if span.label in ("EMAIL", "URL", "IPADDR", "USERNAME") else _UNLIKELY
+        return self._weight_of_name(span, keys)
+
+    def _weight_of_name(self, span: Span, keys: list[str]) -> float:
+        text = self._text[span.start : span.end]
+        if span.label in _BARE and (_GENE.fullmatch(text) or self._is_around_term(span)):
+            return _BARE_EPONYM
         likest = max((likeness(key) for key in keys if len(key) > 1), default=None)
         if likest is None:
             return _UNLIKELY if 1 < len(keys) < 4 else 0
         if likest == Likeness.NAME:
-            return _LISTED_NAME
+            return 1 if len(keys) == 1 and _is_also_eponym(keys[0]) else _LISTED_NAME
         if likest == Likeness.NEVER or (likest == Likeness.WORD and span.label in PERSONS):
             return _UNLIKELY
-        return _UNLIKELY if text.islower() and self._has_capitals(span) else 1
+        # Where names are written as names, one in lower case is a word, and one in capitals an abbreviation.
+        abbreviation = text.isupper() and span.label in _BARE and max(map(len, keys)) <= _LONGEST_ABBREVIATION
+        return _UNLIKELY if (text.islower() or abbreviation) and self._has_capitals(span) else 1
+
+    def _is_around_term(self, span: Span) -> bool:
+        """Whether it is a clinical term and a qualifier, as in "L Babinski", with nothing like a name beside it."""
+        parts = list(_WORD.finditer(self._text, span.start, span.end))
+        rest = [part[0].lower() for part in parts if part.start() not in self._terms]
+        if len(rest) == len(parts) or any(len(key) > 1 and is_listed(key) for key in rest):
+            return False
+        # An unknown word before an eponym may be a given name.
+        return parts[0].start() in self._terms or likeness(rest[0]) < Likeness.UNKNOWN
 
     def _has_capitals(self, span: Span) -> bool:
         """Whether the writer of the span's line begins words with capitals."""
         before = self._text[max(span.start - _NEARBY, 0) : span.start].rpartition("\n")[2]
         after = self._text[span.end : span.end + _NEARBY].partition("\n")[0]
         return any(word.istitle() and len(word) > 2 for word in _WORD.findall(f"{before} {after}"))
+
+
+def _is_brand(keys: list[str]) -> bool:
+    name = " ".join(keys)
+    return name in sections("products")["product"] and not is_listed(name)
+
+
+def _is_also_eponym(key: str) -> bool:
+    return any(key in sections("clinical")[section] for section in ("eponym with head", "scale"))
 
 
 def _is_role(key: str) -> bool:
