@@ -40,8 +40,8 @@ tables:
       - {name: fp32 in place of int8, model: pythia-70m, method: lora, pipeline: {backend.kind: transformers}}
   normalization:
     cells:
-      - {corpus: synth, model: [pythia-14m, pythia-31m, pythia-70m, pythia-160m], method: [icl, lora]}
       - {corpus: synth, method: rules}
+      - {corpus: synth, model: [pythia-14m, pythia-31m, pythia-70m, pythia-160m], method: [icl, lora]}
   seeds:
     anova: true
     cells:
