@@ -29,7 +29,7 @@ tables:
       - {model: pythia-410m, method: [icl, lora]}
   examples:
     cells:
-      - {model: pythia-70m, method: icl, k: [5, 1, 3, 7]}
+      - {model: pythia-70m, method: icl, deduplicate: [true, false], k: [5, 1, 3, 7]}
   ablations:
     cells:
       - {name: As above, model: pythia-70m, method: [icl, lora]}
@@ -45,9 +45,12 @@ tables:
   seeds:
     anova: true
     cells:
-      - {model: [pythia-14m, pythia-31m], method: [lora, full], seed: [0, 1, 2]}
+      - {model: [pythia-14m, pythia-31m, pythia-70m], method: [lora, full], seed: [0, 1, 2]}
+  normalization_examples:
+    cells:
+      - {corpus: synth, model: pythia-70m, method: icl, k: [5, 1, 3, 7]}
 
 figures:
   prefix: study
   sizes: {recognition: scaling, normalization: normalization}
-  examples: {recognition: examples}
+  examples: {recognition: examples, normalization: normalization_examples}
