@@ -8,6 +8,7 @@ from itertools import pairwise
 from llmdeid.document import Span
 from llmdeid.labels import CATEGORIES
 from llmdeid.rules.clinical import describes_a_noun, names_a_thing
+from llmdeid.rules.identifiers import UNIT
 from llmdeid.rules.lexicon import (
     Likeness,
     derived,
@@ -37,6 +38,8 @@ _PATIENT_DETAIL = regex(
 _UNDER_RECORD_NUMBER = regex(
     r"\d{5,12}(?:\.[A-Z]{3}|[A-Z])? {0,4}\n\s{0,4}(?P<name>[A-Z][A-Za-z' -]{1,30}, ?[A-Z][A-Za-z' -]{1,40}?) {0,4}\n"
 )
+_BED_CODE = regex(r"(?m)^(?P<bed>(?:[A-H]|SR)\d\d?|\d\d?[A-D])[:)]?[ \t]{1,4}(?=[A-Z])")
+_TASK = regex(r" to (?:see|review|r/v|ring|call|phone|chase|book|visit|arrange|consent|discuss|assess|follow up)\b")
 _MONTHS = frozenset({"april", "may", "june", "july", "august", "march", "jan"})
 
 
@@ -109,6 +112,12 @@ def _is_full_name(note: Note, first: int, stop: int) -> bool:
     return likeness(key) > Likeness.AMBIGUOUS and (likeness(last) == Likeness.NAME or acts)
 
 
+def _says_of_a_person(note: Note, i: int) -> bool:
+    """Whether the words from `i` on are as in "aged 84" or "(84) lives"."""
+    bracketed = note.gaps[i] == " (" and note.gaps[i + 1] == ") "
+    return note.keys[i] in ("aged", "is", "now") or (bracketed and note.keys[i + 1] in words("speech verb"))
+
+
 def _is_lone_name(note: Note, i: int) -> bool:
     key = note.keys[i]
     if len(key) < 3 or note.gaps[i] in ("", "-") or note.gaps[i + 1] in ("", "-"):
@@ -117,10 +126,12 @@ def _is_lone_name(note: Note, i: int) -> bool:
         return likeness(key) == Likeness.NAME and is_given(key) and note.keys[i + 1] in words("speech verb")
     if (
         _PATIENT_DETAIL.match(note.text, note.ends[i])
-        and (is_given(key) or (note.keys[i + 1] in ("aged", "is", "now") and not is_medical(key)))
+        and (is_given(key) or (_says_of_a_person(note, i + 1) and not is_medical(key)))
         and key not in _MONTHS
     ):
         return True
+    if _TASK.match(note.text, note.ends[i]) and note.keys[i - 1] not in words("before a drug"):
+        return likeness(key) == Likeness.NAME or (is_given(key) and key not in _MONTHS and not is_everyday(key))
     acts = note.gaps[i + 1] == " " and note.keys[i + 1] in words("person verb")
     speaks = acts and note.keys[i + 1] in words("speech verb")
     if key in _MONTHS or key in sections("clinical")["eponym with head"]:
@@ -181,9 +192,7 @@ def _may_be_listed(note: Note, i: int) -> bool:
         return False
     if is_surname(key):
         return not is_everyday(key) or note.is_capital(i + 1)
-    return (
-        note.is_capital(i + 1) or note.keys[i + 1] in words("speech verb") or note.keys[i + 1] in ("aged", "is", "now")
-    )
+    return note.is_capital(i + 1) or note.keys[i + 1] in words("speech verb") or _says_of_a_person(note, i + 1)
 
 
 def _under_record_number(note: Note) -> Iterator[Span]:
@@ -218,8 +227,23 @@ def find_bare_names(note: Note) -> Iterator[Span]:
             yield span
 
 
+def _uncaptioned_beds(note: Note) -> Iterator[Span]:
+    """A code such as "C3" may be a specimen's block or a vertebra, so a name and an age must follow."""
+    for line in _BED_CODE.finditer(note.text):
+        first = bisect_right(note.starts, line.end() - 1)
+        stop = read_inverted(note, first, Cue.FAIR)
+        aged = note.keys[stop].isdigit() and len(note.keys[stop]) == 2 and note.gaps[stop] in (" ", ", ", "\t", " (")
+        counts = note.gaps[stop + 1] in (".", "/", "-") or UNIT.match(note.text, note.ends[stop])
+        keys = note.keys[first:stop]
+        named = len(keys) > 1 and (is_given(keys[0]) or Likeness.NAME in map(likeness, keys))
+        if named and aged and not counts:
+            yield mark(*line.span("bed"), "ROOM", "bed-code", LIKELY)
+            yield note.span(first, stop, "PATIENT", "bed-name", LIKELY)
+
+
 def find_bed_names(note: Note, spans: Iterable[Span]) -> Iterator[Span]:
     """On a handover sheet, the patient's name follows the bed that opens a line."""
+    yield from _uncaptioned_beds(note)
     for room in spans:
         if room.label != "ROOM" or len(note.before(bisect_right(note.starts, room.start) - 1)) > 12:
             continue

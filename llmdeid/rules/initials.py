@@ -29,8 +29,8 @@ _PLACES = (
     # The author column of a practice's journal.
     r"\n\d\d?[/.-]\w{1,3}[/.-]\d{2,4}(?: \d\d:\d\d)?(?:  +|\t| (?=[A-Z]+ [a-z]))"
     r"(?P<all>[A-Z]{2,3})(?=  |\t| (?:tel|f2f|econsult|admin)\b)",
-    rf" --?(?P<all>[a-z]{{2,3}}|[A-Z]{{2,3}}){_LINE_END}",
-    rf"\. (?P<all>[A-Z]{{2,3}}),? (?:RN|LPN|NP|MA|CNA|PA-C|RM|EN|HCA){_LINE_END}",
+    rf"[ \n]--?(?P<all>[a-z]{{2,3}}|[A-Z]{{2,3}}){_LINE_END}",
+    rf"\. (?P<all>[A-Z]{{2,3}}|[a-z]{{2,3}}),? (?:RN|LPN|NP|MA|CNA|PA-C|RM|EN|HCA){_LINE_END}",
 )
 _PATTERNS = tuple(map(regex, _PLACES))
 _IN_REFERENCE = regex(

@@ -55,7 +55,8 @@ def rank_times(times: Iterable[Span], others: Sequence[Span], length: int) -> It
             confidence = LIKELY - 0.1
         else:
             # A written-out date outranks all but a caption; a lone month or year may be a name or a number.
-            confidence = SURE - 0.03 if span.end - span.start > 6 else LIKELY - 0.08
+            written = span.end - span.start > 6 or (span.source == "rule:day-month-date" and span.end - span.start > 4)
+            confidence = SURE - 0.03 if written else LIKELY - 0.08
         yield replace(span, confidence=round(confidence, 2))
 
 

@@ -10,6 +10,7 @@ from llmdeid.rules.lexicon import Likeness, is_everyday, likeness
 from llmdeid.rules.note import LIKELY, SURE, WORD_END, Note, keys_of, mark
 from llmdeid.rules.proper import is_distinctive, read_to_left
 from llmdeid.temporal.patterns import regex
+from llmdeid.temporal.words import MONTHS
 
 _WARD_NUMBER = regex(
     rf"(?:\d{{1,2}}[A-Za-z]{{0,2}}?|[A-Z]\d{{0,2}}){WORD_END}(?: (?i:north|south|east|west))?(?![\d/']|[.,:]\d)"
@@ -91,8 +92,12 @@ def _wards(note: Note, cues: Cues) -> Iterator[Span]:
             field = _WARD_FIELD.match(note.text, note.starts[after]) if note.keys[head] in ("ward", "unit") else None
             if field and "\n" not in note.gaps[after] and _has_own_name(field[0]) and not re.search(r"\d{4}", field[0]):
                 yield mark(*field.span(), "DEPARTMENT", "ward-field", LIKELY + 0.05)
-        elif span := _numbered(note, head, after) or _named(note, head, after):
-            yield span
+        else:
+            # In "Juniper Unit 8 Feb", the number is the date's.
+            dated = note.keys[after + 1] in MONTHS and note.gaps[after + 1] == " "
+            numbered, named = _numbered(note, head, after), _named(note, head, after)
+            if span := (named or numbered) if dated else (numbered or named):
+                yield span
     for i in note.where({"north", "south", "east", "west", "tower"}):
         number = note.keys[i - 1]
         is_floor = (

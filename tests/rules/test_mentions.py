@@ -29,6 +29,11 @@ NAMES = [
     "RE: [Harlan Pike Jr.|PATIENT]\nImplanted by [Schneider|DOCTOR].",
     "[Nadia KHAN|PATIENT], d.o.b. unknown",
     "Our ref: [RJW|DOCTOR]/[pm|DOCTOR]/[0447120|MEDICALRECORD]",
+    "[B4|ROOM] [Agnes Thorn|PATIENT] [91|AGE] UTI\n[2A|ROOM] [Tevita Fonua|PATIENT], [47|AGE], cellulitis",
+    "A1 Anterior margin 12 mm\nB2 Rose Bengal 10 mL\nC5 Jefferson fracture 12/52",
+    "[Hargreaves|DOCTOR] to review. Ortho to review. Pharmacy to ring.",
+    "[Xhevahire|PATIENT] ([79|AGE]) lives alone. Ferritin (79) rose.",
+    "Script sent. [jkp|DOCTOR] RN\nNoted.\n-[abw|DOCTOR]",
     "Her daughter [Allegra|PATIENT] came.",
     "Patient: [Ann Weber|PATIENT]\n[Weber|PATIENT]'s pain is better.",
 ]

@@ -76,6 +76,11 @@ def test_clinical_ranges_cover_terms_but_not_their_namesakes(text, terms):
     assert [text[start:end] for start, end in clinical_ranges(text)] == terms
 
 
+def test_a_ward_does_not_take_the_day_from_a_date():
+    text = "Moved to Larch Unit 6 Nov."
+    assert words(text, find(text)) == ["Larch Unit", "6 Nov"]
+
+
 def test_a_captioned_code_outranks_a_date_and_a_guess():
     captioned, guessed = find("MRN 20210904, see 88213347")
     assert (captioned.label, guessed.label) == ("MEDICALRECORD", "IDNUM")

@@ -37,6 +37,7 @@ def test_look_alikes_are_left(text):
 @pytest.mark.parametrize(
     ("text", "dates"),
     [
+        ("9/8 10:15 wife called. Pain 7/10 10:30", ["9/8 10:15", "10:30"]),
         ("DOB 31/02/2020, DOB 4/9/202, seen 27/011/2014", ["31/02/2020", "4/9/202", "27/011/2014"]),
         ("away March 3-5, 2021", ["March 3", "5, 2021"]),
         ("away 3-5/6/21 and 2015-18", ["3", "5/6/21", "2015", "18"]),

@@ -12,6 +12,7 @@ from llmdeid.temporal.words import CUES
 _SCALES = (2, 3, 4, 5, 6, 10)
 _TOTALS = (15, 20, 30, 40, 50, 52, 60)
 _RUNS_ON = regex(r"[./]\d|[a-z+%]")
+_CLOCK = regex(r"(?: at| @|,)? (?:[01]?\d|2[0-3])(?::[0-5]\d(?![\d:])|(?:\.[0-5]\d)? ?[ap]\.?m\b)")
 
 
 def is_pair(reading: Reading, written: WrittenDate) -> bool:
@@ -35,7 +36,7 @@ def is_pair(reading: Reading, written: WrittenDate) -> bool:
     padded = second > 0 and "0" in (text[start], text[second_start])
     if around.is_score and not in_range:
         return False
-    if padded or (in_range and not scale):
+    if padded or (not scale and (in_range or (as_day and _CLOCK.match(text, written.end)))):
         return True
     if first <= second and (around.sentence_has("nodes") or around.sentence_has("sampled")):
         return around.dated and not scale
