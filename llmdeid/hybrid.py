@@ -41,11 +41,10 @@ def staying(document: Document, spans: Sequence[Span], label_map: LabelMap) -> s
     timeline = temporal.Timeline(document, mapped)
     stay = set()
     for own, span in zip(spans, timeline.spans, strict=True):
-        text = document.text[span.start : span.end]
         if (
             span.label in ("DURATION", "SET")
             or (span.label in ("DATE", "TIME") and not timeline.identifying(span))
-            or (span.label == "AGE" and ages.pooled(text, document.text[span.end : span.end + 30]) == text)
+            or (span.label == "AGE" and ages.stays(document.text, span.start, span.end))
         ):
             stay.add(own)
     return stay

@@ -107,7 +107,7 @@ class _Note:
             return 1 if agreed or digits > _FEWEST_DIGITS else 0 if len(text) <= 6 and digits else _UNLIKELY
         if span.label in _NUMBERS:
             return 1 if digits >= _FEWEST_DIGITS else _UNLIKELY
-        if span.label == "AGE" and ages.pooled(text, self._text[span.end : span.end + 30]) != text:
+        if span.label == "AGE" and not ages.stays(self._text, span.start, span.end):
             return 1
         if span.label == "PROFESSION":
             return _BARE_EPONYM if _is_role(" ".join(keys)) else _UNLIKELY

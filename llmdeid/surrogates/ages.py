@@ -37,6 +37,11 @@ def pooled(text: str, following: str) -> str | None:
     return "90" if following.startswith("+") and not unit_kept else POOLED + unit_kept
 
 
+def stays(text: str, start: int, end: int) -> bool:
+    """Whether the age at this place in a note is released as it is written."""
+    return pooled(text[start:end], text[end : end + 30]) == text[start:end]
+
+
 def _is_number(word: str) -> bool:
     return word.isdecimal() or word in _words()["old"] or word in _words()["young"]
 
