@@ -15,6 +15,7 @@ from llmdeid.synth.grammar import Grammar, Piece, Slots
 from llmdeid.synth.noise import glue, roughen
 from llmdeid.synth.people import SPLITS, Names
 from llmdeid.synth.places import places
+from llmdeid.synth.terms import term_slots
 from llmdeid.synth.times import Times, in_words
 
 LOCALES = ("en_US", "en_GB", "en_AU")
@@ -116,7 +117,7 @@ def patient_grammar(patient: Patient, day: date, names: Names, carrier: Carrier 
         "family": lambda: name("family"),
         "local_family": lambda: names.draw(random, random.choice(["english", "english", "celtic", "mixed"]), "family"),
     }
-    grammar.slots |= {**slots, **Times(grammar, day, born).slots()}
+    grammar.slots |= {**slots, **term_slots(random), **Times(grammar, day, born).slots()}
     for word in ("he", "his", "him", "man", "sex", "mr"):
         grammar.slots[word] = partial(grammar.text, f"{word}_{patient.sex}")
     for slot, kind in {
