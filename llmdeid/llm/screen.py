@@ -22,6 +22,7 @@ _REST_OF_NUMBER = re.compile(r"[/.]\d")
 _GENE = re.compile(r"[A-Z]{2,6}\d[A-Z\d]{0,3}")
 _MOMENTS = ("DATE", "TIME")
 _NUMBERS = frozenset({*CATEGORIES["ID"], "PHONE", "FAX", "ZIP"})
+_HANDLES = ("EMAIL", "URL", "IPADDR", "USERNAME")
 _NAMED = frozenset({*PERSONS, *CATEGORIES["LOCATION"]}) - {"ZIP", "ROOM"}
 _BARE = frozenset({*PERSONS, "CITY", "COUNTRY"})
 """Unlike an institution's, these names are hardly ever abbreviated, or made with a brand's."""
@@ -82,6 +83,8 @@ class _Note:
 
     def _is_foreign(self, word: re.Match[str], label: str) -> bool:
         key = word[0].lower()
+        if label in PERSONS and (term := self._terms.get(word.start())) and " " in self._text[slice(*term)]:
+            return True
         if key.isdigit() or len(key) == 1:
             return False
         if label in _MOMENTS:
@@ -111,8 +114,10 @@ class _Note:
             return 1
         if span.label == "PROFESSION":
             return _BARE_EPONYM if _is_role(" ".join(keys)) else _UNLIKELY
+        if span.label in _HANDLES:
+            return _BARE_EPONYM if text.isalpha() and likeness(keys[0]) <= Likeness.WORD and len(text) > 3 else 1
         if span.label not in _NAMED:
-            return 1 if span.label in ("EMAIL", "URL", "IPADDR", "USERNAME") else _UNLIKELY
+            return _UNLIKELY
         return self._weight_of_name(span, keys)
 
     def _weight_of_name(self, span: Span, keys: list[str]) -> float:
@@ -122,13 +127,16 @@ class _Note:
         likest = max((likeness(key) for key in keys if len(key) > 1), default=None)
         if likest is None:
             return _UNLIKELY if 1 < len(keys) < 4 else 0
+        is_eponym = len(keys) == 1 and _is_also_eponym(keys[0])
         if likest == Likeness.NAME:
-            return 1 if len(keys) == 1 and _is_also_eponym(keys[0]) else _LISTED_NAME
-        if likest == Likeness.NEVER or (likest == Likeness.WORD and span.label in PERSONS):
+            return 1 if is_eponym else _LISTED_NAME
+        is_word = likest == Likeness.WORD and (span.label in PERSONS or len(keys) == 1)
+        if likest == Likeness.NEVER or is_word or (is_eponym and likest == Likeness.UNKNOWN):
             return _UNLIKELY
         # Where names are written as names, one in lower case is a word, and one in capitals an abbreviation.
         abbreviation = text.isupper() and span.label in _BARE and max(map(len, keys)) <= _LONGEST_ABBREVIATION
-        return _UNLIKELY if (text.islower() or abbreviation) and self._has_capitals(span) else 1
+        lower = all(word.islower() for word in _WORD.findall(text) if len(word) > 1)
+        return _UNLIKELY if (lower or abbreviation) and self._has_capitals(span) else 1
 
     def _is_around_term(self, span: Span) -> bool:
         """Whether it is a clinical term and a qualifier, as in "L Babinski", with nothing like a name beside it."""

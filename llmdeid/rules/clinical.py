@@ -27,6 +27,7 @@ _VALUE = regex(
 )
 _STAND_ALONE = ("eponym", "product", "maker")
 _SECTIONS = (*_STAND_ALONE, "eponym with head", "scale", "term")
+_NUMBERED = frozenset({"bed", "room", "rm", "bay", "ward", "at", "on"})
 _OBJECTS = frozenset({"the", "a", "an", "his", "her", "it", "this", "off", "consent", "forms", "form", "paperwork"})
 
 
@@ -78,12 +79,21 @@ def _listed(
             yield start, note.ends[head - 1]
         elif note.keys[first - 1] == "of" and note.keys[first - 2].removesuffix("s") in _heads("of"):
             yield note.starts[first - 2], end
-        elif section == "term":
+        elif section == "term" or _follows_gauge(note, first):
             yield start, end
         elif section in _STAND_ALONE and not namesakes.here(first, stop):
             stop += note.is_possessive(stop)
             if _stands_for_term(note, first, stop, bare and not namesakes.anywhere(first)):
                 yield start, note.ends[stop - 1]
+
+
+def _follows_gauge(note: Note, first: int) -> bool:
+    """As in "19 Fr Blake". After a bed's number or a time, Fr is a priest."""
+    size = note.keys[first - 2]
+    sized = (
+        size.isdecimal() and 4 < int(size[:3]) < 41 and note.gaps[first - 1] in ("", " ") and note.gaps[first] == " "
+    )
+    return sized and note.keys[first - 1] in ("fr", "french", "ch", "gauge") and note.keys[first - 3] not in _NUMBERED
 
 
 def _stands_for_term(note: Note, first: int, stop: int, bare: bool) -> bool:

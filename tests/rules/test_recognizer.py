@@ -69,6 +69,7 @@ def test_clinical_ranges_leave_out_people():
         ("RN Penrose aware. J. Whipple MD did the Whipple procedure.\nThanks, Hickman", ["Whipple procedure"]),
         ("Works at Medtronic and has a Medtronic pump.", ["Medtronic pump"]),
         ("Lives in Lyme, near Abbott Northwestern Hospital, and had Lyme disease.", ["Lyme disease"]),
+        ("A 16 Fr Blake was left. In bed 12 Fr Blake prayed.", ["Blake"]),
         ("Her son Ryan 7 was in Edinburgh 3 years ago.", []),
     ],
 )
