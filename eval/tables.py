@@ -23,8 +23,9 @@ cell     See `across`. In a `value` block it is the whole text, and exactly one 
 names    Replaces a whole cell or heading, as in {lora: LoRA}.
 
 Templates are those of `str.format`, with dotted paths into nested rows. `!i` adds the interval found in NAME_interval,
-as `llmdeid score --json` writes it, or in NAME_low and NAME_high. A cell reads "n/a" when a field is empty in its row.
-A field that no row has is an error. A block with no rows, as when its file is absent, says "not measured".
+as `llmdeid score --json` writes it, or in NAME_low and NAME_high. `!p` writes "p = 0.025" or "p < 0.001". A cell reads
+"n/a" when a field is empty in its row. A field that no row has is an error. A block with no rows, as when its file is
+absent, says "not measured".
 
 Markdown takes a line that starts with a comment for raw HTML, so put a word before a `value` block.
 tests/eval/test_tables.py fails when a page and the files disagree.
@@ -159,6 +160,9 @@ def _parts(template: str, row: Row) -> Iterator[str | None]:
             continue
         if (value := _get(row, field)) in (None, _ABSENT):
             yield None
+            continue
+        if conversion == "p":
+            yield "p < 0.001" if value < 0.001 else f"p = {value:.3f}"
             continue
         yield format(value, style or "")
         if conversion == "i":

@@ -39,8 +39,15 @@ def as_csv(rows: list[Row]) -> str:
     text = io.StringIO()
     writer = csv.DictWriter(text, list(dict.fromkeys(key for row in rows for key in row)), lineterminator="\n")
     writer.writeheader()
-    writer.writerows({key: round(float(x), 5) if isinstance(x, float) else x for key, x in row.items()} for row in rows)
+    writer.writerows({key: _short(key, x) for key, x in row.items()} for row in rows)
     return text.getvalue()
+
+
+def _short(key: str, value: Any) -> Any:
+    if not isinstance(value, float):
+        return value
+    # A p value keeps its digits, so that a tiny one does not read as zero.
+    return float(f"{value:.4g}") if key == "p" else round(float(value), 5)
 
 
 def write(built: dict[str, list[Row]], at: Folders) -> None:

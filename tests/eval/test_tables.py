@@ -38,6 +38,11 @@ def test_rows_are_chosen_ordered_and_formatted(results):
     ]
 
 
+def test_a_tiny_p_value_is_not_shown_as_zero(results):
+    (results / "tests.csv").write_text("p\n0.0254\n1.2e-06\n")
+    assert table("{from: tests.csv, columns: {P: '{p!p}'}}", results)[1:] == ["| p = 0.025 |", "| p < 0.001 |"]
+
+
 def test_a_field_spreads_across_columns(results):
     settings = "{from: runs.csv, columns: {Model: '{model}'}, across: '{method}', cell: '{f1!i:.1f}'}"
     assert table(settings, results)[::2] == ["| Model | icl | lora |", "| large | n/a | 1.0 |"]
