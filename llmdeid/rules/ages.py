@@ -22,6 +22,7 @@ _OLD = regex(
 _SEX = regex(
     r"(?:[MFmf]| ?/ ?[MF]| [MF]| (?i:male|female))(?![\w/+-])(?! (?i:cath|foley|sheath|drain|tube|stent|walk))"
 )
+_SEX_FIRST = regex(r"\s[MF]/$")
 _MEASURED = regex(
     r"(?:\b(?:t|temp\w*|tmax|fever\w*|febrile|to|of|x|be|size|blocks?|walk\w*|mobil\w+|for|in|with|and)\W{0,3}"
     r"|\d(?! - )[\w, -]{0,3})$"
@@ -100,6 +101,8 @@ def _is_great_age(note: Note, first: int, end: int) -> bool:
 
 def _is_bare_age(note: Note, first: int, end: int) -> bool:
     text = note.text
+    if _SEX_FIRST.search(text, max(0, note.starts[first] - 3), note.starts[first]) and note.opens_field(first - 1):
+        return note.opens_field(first + 1)
     if _SEX.match(text, end):
         spaced = note.gaps[first][-1:] in (" ", "\n", "\t", "(", ":") or note.keys[first - 1] in (
             "clinical",

@@ -28,7 +28,7 @@ from llmdeid.temporal.patterns import regex
 _PATIENT_DETAIL = regex(
     r"""(?:[ ]\((?:Mrs?|Ms|Miss|Mx)\))?[ \t,(|/-]{1,12}
       (?: (?:[hcm]rn|um?rn?|dob|d\.o\.b|nhs|chi|born|hosp[ ]no|date[ ]of[ ]birth|mr[#]|aged?)\b
-        | \d{1,3}[ ]?(?:[mf]\b|y/?o|y\.o|yrs?\b|y\b|-?years?[ -]old)
+        | [mf]/\d\d\b | \d{1,3}[ ]?(?:[mf]\b|y/?o|y\.o|yrs?\b|y\b|-?years?[ -]old)
         | [a-z]{0,2}\d{6,10}\b | \d{3,4}-\d\d-\d\d\b | \d\d?/\d\d?/(?:19|20)\d\d )
     | [ ]\d\d[ ](?:[a-z]{1,3}\d?[ ]?)?\d{6} | \.[ ](?:mrn?|dob|urn?)\b
     | ,[ ](?:\d\d|now[ ]\d\d?)[,.][ ] | [ ]\d\d\t | [ ]\(\d\d[),]

@@ -15,6 +15,8 @@ _AFTER_CAPTION = regex(r" ?[:=][ \t]{0,30}[\"(]?| - |\t{1,4}| {2,30}|(?: ?:)? {0
 _AFTER_CUE = frozenset({" ", ", ", " (", ": ", ":", " - ", ' "', "(", ",", "\n", ' ("', ":\t", "/ ", ', "', " '"})
 _BEFORE_DEGREE = frozenset({" ", ", ", ",", " (", "", "  "})
 _PLAIN_TITLES = ("mr", "mrs", "ms", "miss", "mx", "master")
+_PLAIN_CAPTIONS = ("surname", "forename", "forenames", "first name", "last name", "family name", "given names")
+"""These need no colon."""
 _NAME_PARTS = frozenset(
     {
         "first",
@@ -81,6 +83,8 @@ def _titled(note: Note, cues: Cues) -> Iterator[Span]:
 
 def _is_caption(note: Note, caption: int, first: int) -> bool:
     gap = note.gaps[first]
+    if gap == " " and note.is_capital(first) and note.phrase(caption, first) in _PLAIN_CAPTIONS:
+        return True
     heads_field = note.opens_field(caption) or note.gaps[caption] == ""
     if not (_AFTER_CAPTION.fullmatch(gap) or (gap == "" and note.is_title(first) and len(note.keys[first - 1]) > 3)):
         return False
@@ -93,6 +97,9 @@ def _is_caption(note: Note, caption: int, first: int) -> bool:
 def _field_value(note: Note, caption: int, first: int, label: str) -> Iterator[Span]:
     key, gap = note.keys[caption], note.gaps[first]
     is_part = key in _NAME_PARTS and (note.keys[first - 1].endswith(("name", "names")))
+    if gap == " " and (likeness(note.keys[first]) <= Likeness.WORD or is_everyday(note.keys[first])):
+        # "Surname Changed"
+        is_part = False
     named = is_part or note.keys[first - 1] == "name" or key in ("patient", "pt", "client", "infant")
     cue = Cue.FIRM if is_part or (named and ":" in gap and "\n" not in gap) else Cue.WEAK if "\n" in gap else Cue.FAIR
     if (

@@ -17,12 +17,13 @@ from llmdeid.rules.headless import find_headless
 from llmdeid.rules.identifiers import find_identifiers, repeat_identifiers
 from llmdeid.rules.initials import find_initials
 from llmdeid.rules.institutions import find_institutions
-from llmdeid.rules.note import CERTAIN, LIKELY, Note, keys_of, mark
+from llmdeid.rules.note import CERTAIN, GUESS, LIKELY, SURE, Note, keys_of, mark
 from llmdeid.rules.overlaps import Cover, rank_times, resolve
 from llmdeid.rules.people import find_people
 from llmdeid.rules.places import find_places, find_towns_beside
 from llmdeid.rules.professions import find_professions
 from llmdeid.rules.roles import settle
+from llmdeid.rules.scanning import mended_lines
 from llmdeid.rules.site import SiteRules
 from llmdeid.rules.terms import Terms
 from llmdeid.rules.wards import find_wards
@@ -39,12 +40,25 @@ class RuleRecognizer:
 
     def _find(self, document: Document) -> list[Span]:
         note = Note(document.text)
-        spans = list(self.site.find(note))
-        for span in _bundled(note, document):
-            start, end = note.restore(span.start, span.end)
-            spans.append(replace(span, start=start, end=end))
-        spans += list(rank_times(temporal.find(document), spans, len(document.text)))
+        spans = _with_bundled(note, document, list(self.site.find(note)))
+        spans += _misread(document)
         return resolve(document.text, spans, self.site.allowed(document.text))
+
+
+def _with_bundled(note: Note, document: Document, spans: list[Span]) -> list[Span]:
+    for span in _bundled(note, document):
+        start, end = note.restore(span.start, span.end)
+        spans.append(replace(span, start=start, end=end))
+    return [*spans, *rank_times(temporal.find(document), spans, len(document.text))]
+
+
+def _misread(document: Document) -> Iterator[Span]:
+    """What shows only once a scanner's slips are mended. It outranks the pieces found between the slips."""
+    for offset, line in mended_lines(document.text):
+        for span in resolve(line, _with_bundled(Note(line), replace(document, text=line, spans=()), [])):
+            start, end = offset + span.start, offset + span.end
+            if line[span.start : span.end] != document.text[start:end] and (span.confidence or 0) > GUESS:
+                yield mark(start, end, span.label, "misread", SURE + 0.02)
 
 
 def _bundled(note: Note, document: Document) -> list[Span]:

@@ -34,6 +34,8 @@ NAMES = [
     "[Hargreaves|DOCTOR] to review. Ortho to review. Pharmacy to ring.",
     "[Xhevahire|PATIENT] ([79|AGE]) lives alone. Ferritin (79) rose.",
     "Script sent. [jkp|DOCTOR] RN\nNoted.\n-[abw|DOCTOR]",
+    "Surname [OLLERTON|PATIENT]  Forename [Ivo|PATIENT]\nSurname changed on marriage. Verified: OK",
+    "[SANDHU, Amrit|PATIENT]  F/[51|AGE]\nScreened: [KJW|DOCTOR]",
     "Her daughter [Allegra|PATIENT] came.",
     "Patient: [Ann Weber|PATIENT]\n[Weber|PATIENT]'s pain is better.",
 ]
