@@ -6,7 +6,7 @@ doubts some plain names.
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -19,6 +19,8 @@ from llmdeid.surrogates import ages
 _WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f])+|\d+")
 _BAR_CODE = re.compile(r"[1Il|]{6}")
 _REST_OF_NUMBER = re.compile(r"[/.]\d")
+_RANGE_LINK = re.compile(r"\s(?:to|and|until|till?|through|thru)\s(?=\w)", re.IGNORECASE)
+_AMOUNT = re.compile(r"(?<=[$£€])[\d,.]+|[1-9][\d,]{2,5}\.[05]0")
 _GENE = re.compile(r"[A-Z]{2,6}\d[A-Z\d]{0,3}")
 _MOMENTS = ("DATE", "TIME")
 _NUMBERS = frozenset({*CATEGORIES["ID"], "PHONE", "FAX", "ZIP"})
@@ -46,12 +48,13 @@ class Screened:
 
     def _screen(self, document: Document, finding: Finding) -> Finding:
         note, kept = _Note(document), []
-        for span in map(note.trimmed, finding.spans):
+        parts = [note.trimmed(part) for span in finding.spans for part in note.parted(span)]
+        for span in parts:
             sure = 0.9 if span.confidence is None else min(span.confidence, 0.995)
             odds = sure / (1 - sure) * note.weight(span)
             if (chance := odds / (1 + odds)) >= self.threshold:
                 kept.append(replace(span, confidence=round(chance, 2)))
-        dropped = Counter(spans_screened_out=len(finding.spans) - len(kept))
+        dropped = Counter(spans_screened_out=len(parts) - len(kept))
         return replace(finding, spans=tuple(kept), counts=finding.counts + dropped)
 
 
@@ -67,6 +70,15 @@ class _Note:
     def _moments(self) -> dict[int, Span]:
         found = (span for span in temporal.find(self._document) if span.label in _MOMENTS)
         return {at: span for span in found for at in range(span.start, span.end)}
+
+    def parted(self, span: Span) -> Iterator[Span]:
+        """A range of dates as its two ends, and any other span whole."""
+        start = span.start
+        for link in _RANGE_LINK.finditer(self._text, start, span.end) if span.label in _MOMENTS else ():
+            if link.start() not in self._moments and link.start() - 1 in self._moments:
+                yield replace(span, start=start, end=link.start(), value=None)
+                start = link.end()
+        yield span if start == span.start else replace(span, start=start, value=None)
 
     def trimmed(self, span: Span) -> Span:
         """Without the words at its ends that can't be a part of it, such as the caption of the next field."""
@@ -100,6 +112,8 @@ class _Note:
         keys = _WORD.findall(text.lower())
         digits = sum(map(str.isdigit, text))
         if _BAR_CODE.search(text) and sum(map(text.count, "1Il")) > 0.7 * len(text):
+            return 0
+        if _AMOUNT.fullmatch(self._text, span.start, span.end):
             return 0
         if (term := self._terms.get(span.start)) and span.end <= term[1]:
             # "Foley" alone may be a person after all; "Foley catheter" is not.
