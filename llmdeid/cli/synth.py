@@ -22,6 +22,9 @@ def command(
     carrier: Annotated[
         list[Path] | None, typer.Option(help="Real clinical text to weave identifiers into; may be repeated.")
     ] = None,
+    exemplars: Annotated[
+        float, typer.Option(min=0, max=1, help="The share of notes that retell a bundled whole note, without values.")
+    ] = 0,
     writer_url: Annotated[
         str | None, typer.Option(help="An OpenAI-compatible server (…/v1) that writes extra sentences for rare labels.")
     ] = None,
@@ -51,7 +54,8 @@ def command(
             writer_url, writer_model, writer_count, seed, locales=locales, split=split
         )
         _say(f"Writer: kept {len(written):,} of the {writer_count:,} wanted; dropped {writer.summary(dropped)}.")
-    corpus.write(chain(synth.generate(count, seed, locales=locales, split=split, carrier=sentences), written), output)
+    notes = synth.generate(count, seed, locales=locales, split=split, carrier=sentences, exemplar_share=exemplars)
+    corpus.write(chain(notes, written), output)
     _say(f"Wrote {count + len(written):,} notes.")
 
 

@@ -11,6 +11,7 @@ from random import Random
 from llmdeid.document import Document, Span
 from llmdeid.errors import LlmdeidError
 from llmdeid.synth.carrier import Carrier
+from llmdeid.synth.exemplars import Retelling, exemplars
 from llmdeid.synth.grammar import Grammar, Piece, Slots
 from llmdeid.synth.noise import glue, roughen
 from llmdeid.synth.people import SPLITS, Names
@@ -35,11 +36,17 @@ class Patient:
 
 
 def generate(
-    count: int, seed: int = 0, *, locales: Sequence[str] = LOCALES, split: str = "train", carrier: Carrier | None = None
+    count: int,
+    seed: int = 0,
+    *,
+    locales: Sequence[str] = LOCALES,
+    split: str = "train",
+    carrier: Carrier | None = None,
+    exemplar_share: float = 0,
 ) -> Iterator[Document]:
     """`count` labelled notes. The same arguments give the same notes, and a larger count only adds to them."""
     check_options(locales, split)
-    return islice(_notes(seed, locales, split, carrier), count)
+    return islice(_notes(seed, locales, split, carrier, exemplar_share), count)
 
 
 def check_options(locales: Sequence[str], split: str) -> None:
@@ -75,25 +82,37 @@ def _to_document(pieces: Iterable[Piece]) -> Document:
     return Document(text, spans=tuple(spans))
 
 
-def _notes(seed: int, locales: Sequence[str], split: str, carrier: Carrier | None) -> Iterator[Document]:
+def _endless(notes: list[list[Piece]], random: Random) -> Iterator[list[Piece]]:
+    while True:
+        yield from random.sample(notes, len(notes))
+
+
+def _notes(
+    seed: int, locales: Sequence[str], split: str, carrier: Carrier | None, exemplar_share: float
+) -> Iterator[Document]:
     random, names = Random(f"{split} {seed}"), Names(split)
     passages = carrier.passages(random) if carrier else None
+    whole = {locale: _endless(exemplars(locale), random) for locale in locales if exemplar_share}
     for number in count_from(1):
         patient, day = invent_patient(f"{split}-{seed}-{number}", names, locales, random)
         for visit in range(1, random.choice([1, 1, 1, 2, 2, 3]) + 1):
             grammar = patient_grammar(patient, day, names, carrier, random)
-            if passages and random.random() < _CARRIER_SHARE:
+            if whole and random.random() < exemplar_share:
+                layout, pieces = "exemplar", Retelling(grammar, split)(next(whole[patient.locale]))
+            elif passages and random.random() < _CARRIER_SHARE:
                 layout, pieces = "carrier", Carrier.weave(next(passages), grammar)
             else:
                 layout = grammar.text("layout")
                 pieces = grammar.expand(layout)
             if layout.endswith("glued"):
                 pieces = glue(pieces, random)
-            pieces, case = roughen(pieces, random, keep_case=layout == "carrier")
+            pieces, case = roughen(pieces, random, keep_case=layout in ("carrier", "exemplar"))
             note = _to_document(pieces)
             extra = {"layout": layout, "name_origin": patient.origin, "case": case, "split": split}
+            # An exemplar keeps its own dates.
+            written = None if layout == "exemplar" else day.isoformat()
             yield Document(
-                note.text, f"{patient.id}-{visit}", patient.id, patient.locale, day.isoformat(), (), note.spans, extra
+                note.text, f"{patient.id}-{visit}", patient.id, patient.locale, written, (), note.spans, extra
             )
             day += timedelta(random.randint(1, 200))
 

@@ -19,7 +19,7 @@ def _unaccented(name: str) -> str:
     return "".join(letter for letter in unicodedata.normalize("NFD", name) if not unicodedata.combining(letter))
 
 
-def _split_of(name: str) -> str:
+def split_of(name: str) -> str:
     return "test" if zlib.crc32(_unaccented(name).lower().encode()) % 9 == 0 else "train"
 
 
@@ -64,7 +64,7 @@ class Names:
         lists, self.origins = _listed()
         self._pools: dict[tuple[str, str], tuple[list[list[str]], list[float]]] = {}
         for key, sources in lists.items():
-            pools = [[name for name in names if _split_of(name) == split] for names in sources]
+            pools = [[name for name in names if split_of(name) == split] for names in sources]
             # A long list counts for more than a short one, without drowning it.
             self._pools[key] = pools, [len(pool) ** 0.5 for pool in pools]
 
