@@ -21,7 +21,7 @@ def retell(pieces, seed):
 
 
 def test_every_exemplar_is_well_formed():
-    assert len(ALL) > 900
+    assert len(ALL) > 1700
     pieces = [piece for note in ALL for piece in note]
     assert {piece.label for piece in pieces} == {None, *LABELS}
     assert not [piece for piece in pieces if re.search("[{}]|=== en_", piece.text)]
