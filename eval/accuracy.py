@@ -20,6 +20,7 @@ import llmdeid
 from eval import machine
 
 DATA = Path(__file__).parent / "data"
+SETS = ("dev", "tuning", "merging", "terms", "varied", "heldout")
 PIPELINES = {"rules": ["rules"], "llm": ["llm"], "hybrid": ["hybrid"], "hybrid, no gate": ["hybrid", "gate=false"]}
 _CODED_LINE = re.compile(r"(?im)^.*(?:TCGA-|UUID|[0-9A-F]{8}-[0-9A-F]{4}).*$")
 Notes = list[llmdeid.Document]
@@ -64,7 +65,7 @@ def main() -> None:
     parser.add_argument("--pathology", type=Path)
     parser.add_argument("--invented", type=int, default=700, metavar="N", help="notes for the recall of names")
     args = parser.parse_args()
-    sets = {name: list(llmdeid.read(DATA / f"notes_{name}.jsonl")) for name in ("dev", "tuning", "merging", "heldout")}
+    sets = {name: list(llmdeid.read(DATA / f"notes_{name}.jsonl")) for name in SETS}
     if args.asq_phi:
         sets["asq_phi"] = list(llmdeid.read(args.asq_phi))
     if args.pathology:

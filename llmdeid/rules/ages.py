@@ -39,7 +39,7 @@ _IS = regex(
     r"(?: is| was| are| am|'s|'m)(?: now)? $"
 )
 _ENDS_CLAUSE = regex(
-    r"[,.;)](?!\d)|\n|\t|  |$| (?:and|with|from|of|when|but|now|in|next|this|is)\b"
+    r"[,.;)!?](?!\d)|\n|\t|  |$| (?:and|with|from|of|when|but|now|in|next|this|is)\b"
     r"| ?(?:y|yrs?|years)(?:[,.;)\t\n]|  | \d\d? ?m)"
 )
 _AFTER_NAME = frozenset({", ", " (", "\n(", " ", "\t", " | ", "  ", " is ", " was ", " is now ", ", now ", ", who is "})

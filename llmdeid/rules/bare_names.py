@@ -76,6 +76,9 @@ def _banner(note: Note, first: int) -> tuple[int, Span] | None:
 
 def _is_full_name(note: Note, first: int, stop: int) -> bool:
     key, last = note.keys[first], note.keys[stop - 1]
+    # "Whipple June 2023"
+    if last in _MONTHS and note.gaps[stop] == " " and len(note.keys[stop]) == 4 and note.keys[stop].isdigit():
+        return False
     if len(last) == 1 and stop - first == 2:
         dotted = note.gaps[stop].startswith((".", ","))
         return is_given(key) and note.is_title(first) and (dotted or not is_everyday(key))

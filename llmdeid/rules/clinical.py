@@ -1,4 +1,4 @@
-"""Clinical terms that look like identifiers: eponyms, brands, stages, genes and scores."""
+"""Clinical terms that look like identifiers: eponyms, brands, stages, genes, scores and billing codes."""
 
 import re
 from collections.abc import Iterator
@@ -21,6 +21,9 @@ _CODES = regex(
     )(?![\w-])(?![ ]\d[A-Z]{2}\b)""",
     re.VERBOSE,
 )
+_DIAGNOSIS_CODE = regex(r"(?<![\w./-])[A-Z]\d\d\.\d{1,3}[A-Z]{0,2}(?![\w/-]|\.\d)")
+_BILLING_CODE = r"(?:[A-Z]-?\d{4,5}|\d{5})(?![\w/]|\.\d|-\d{3})"
+_BILLING_CODES = regex(rf"\w+(?: (?:codes?|items?))?:? {_BILLING_CODE}(?:(?:, ?| and | \+ | ?/ ?){_BILLING_CODE})*")
 _VALUE = regex(
     r"(?: (?P<kind>score|grade|stage|level|class|type|group|category))?(?: of|:| ?=)? ?"
     r"(?:\d{1,2}(?: ?\+ ?\d(?: ?= ?\d\d?)?|/\d{1,3}|\.\d)?[a-cA-C]?|[IV]{1,3}[A-Ca-c]?|[A-D]\d?)(?![\w/]|[.:-]\d)"
@@ -58,6 +61,12 @@ def find_clinical(note: Note, cues: Cues, *, bare: bool = True) -> Iterator[tupl
     yield from _unlisted(note, cues)
     for first in note.where({"t", "p", "c", "r", "yp", "yc", "g", "cd", "ck"}):
         if match := _CODES.match(note.text, note.starts[first]):
+            yield match.span()
+    for first in note.where({"cpt", "hcpcs", "mbs", "opcs", "snomed"}):
+        if match := _BILLING_CODES.match(note.text, note.starts[first]):
+            yield match.span()
+    for number in note.numbers:
+        if note.gaps[number + 1] == "." and (match := _DIAGNOSIS_CODE.match(note.text, note.starts[number - 1])):
             yield match.span()
 
 

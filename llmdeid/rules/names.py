@@ -113,7 +113,9 @@ def _extends(note: Note, i: int, last: int, cue: Cue) -> bool:
     wants_surname = is_given(note.keys[last]) or len(note.keys[last]) == 1
     ends_field = note.opens_field(i + 1) or note.gaps[i + 1] != " "
     if key in ("jr", "jnr", "snr", "ii", "iii") and note.is_capital(i):
-        return (key[0] != "i" and note.is_title(i)) or (is_surname(note.keys[last]) and is_given(note.keys[last - 1]))
+        return (key[0] != "i" and note.is_title(i)) or (
+            likeness(note.keys[last]) > Likeness.WORD and is_given(note.keys[last - 1])
+        )
     if like == Likeness.NEVER:
         return key in words("short name") and note.is_title(i) and note.gaps[i] == " " and wants_surname and ends_field
     if _is_other_use(note, i) or note.words[i].islower() != note.words[last].islower():

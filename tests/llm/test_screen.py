@@ -33,6 +33,7 @@ def screened(source, confidence, complete=True):
         ("Away [3 May to 9 June|DATE].", 0.99, ["3 May", "9 June"]),
         ("Seen at [ten to five|TIME].", 0.99, ["ten to five"]),
         ("Fee [340.00|DATE], owing $[1,275|ACCOUNT].", 0.99, []),
+        ("Billed CPT [88305|IDNUM] and [88342|PHONE] for [C50.911|IDNUM].", 0.9, []),
         ("Toes: [R Babinski|DOCTOR].", 0.9, []),
         ("Ask [Quorvath Babinski|DOCTOR].", 0.9, ["Quorvath Babinski"]),
         ("Ran out of [Eliquis|PATIENT].", 1, []),

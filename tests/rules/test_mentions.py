@@ -36,6 +36,7 @@ NAMES = [
     "Script sent. [jkp|DOCTOR] RN\nNoted.\n-[abw|DOCTOR]",
     "Surname [OLLERTON|PATIENT]  Forename [Ivo|PATIENT]\nSurname changed on marriage. Verified: OK",
     "[SANDHU, Amrit|PATIENT]  F/[51|AGE]\nScreened: [KJW|DOCTOR]",
+    "Pt: [Alonzo Quarmby III|PATIENT], turning [100|AGE]! S/p Nissen June 2019.",
     "Her daughter [Allegra|PATIENT] came.",
     "Patient: [Ann Weber|PATIENT]\n[Weber|PATIENT]'s pain is better.",
 ]
