@@ -9,6 +9,7 @@ from llmdeid.rules.lexicon import Likeness, derived, is_everyday, is_given, like
 from llmdeid.rules.note import GUESS, LIKELY, Note
 from llmdeid.rules.proper import is_distinctive, is_namelike, is_place_or_name, read_to_right
 from llmdeid.temporal.patterns import regex
+from llmdeid.temporal.words import MONTHS
 
 _ACRONYM = regex(r"[A-Z]{2,4}H|[A-Z]{1,4}(?:MC|HC)|[A-LN-Z]RI")
 
@@ -68,7 +69,8 @@ def _by_cue(note: Note, cues: Cues) -> Iterator[Span]:
             continue
         phrase = note.phrase(first, stop)
         if (
-            phrase in derived("countries")
+            phrase in MONTHS
+            or phrase in derived("countries")
             or phrase in sections("places")["state"]
             or {note.keys[stop], note.keys[stop - 1]} & {"ward", "unit"}
         ):

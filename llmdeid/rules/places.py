@@ -10,6 +10,7 @@ from llmdeid.rules.cues import Cues
 from llmdeid.rules.lexicon import Likeness, derived, is_everyday, is_given, is_surname, likeness, words
 from llmdeid.rules.note import GUESS, LIKELY, Note
 from llmdeid.rules.proper import is_distinctive, read_to_right
+from llmdeid.temporal.words import MONTHS
 
 _PREPOSITIONS = frozenset({"in", "from", "to", "near", "outside", "around", "visiting", "visited", "our"})
 _TO_A_PERSON = frozenset({"to", "from", "visiting", "visited", "our"})
@@ -123,6 +124,7 @@ def _towns(note: Note, cues: Cues) -> Iterator[Span]:
         key = note.keys[first]
         if (
             key in words("function")
+            or key in MONTHS
             or note.is_possessive(first + 1)
             or not (first in cued or _preposition(note, first))
         ):

@@ -43,6 +43,7 @@ _EVERY = pattern(
 )
 _SINGLE = pattern(rf"(?P<unit>{any_of([*(word for word in UNITS if len(word) > 1), 'd', 'morning', 'evening'])}){END}")
 _NTH_DAILY = pattern(rf"(?P<nth>second|third|2nd|3rd)[ -]daily{END}")
+_NTH_HOURLY = pattern(rf"(?P<n>\d\d?)(?:nd|rd|th)[ -](?:hourly|hrly){END}")
 _Q = pattern(r"q ?(?=\d\d?(?:-\d\d?)? ?(?:days?|w(?:ee)?ks?|months?|mos?|y(?:ea)?rs?)\b)")
 _NTH = pattern(rf"(?:(?P<n>\d)(?:rd|th)|(?P<word>third|fourth)){GAP}")
 
@@ -158,6 +159,8 @@ def _period_at(text: str, start: int, end: int) -> tuple[str, int] | None:
         return "P" + _FREQUENCIES[adverb["adverb"].lower()], adverb.end()
     if nth_daily := _NTH_DAILY.match(text, start, end):
         return f"P{read_number(nth_daily['nth'])}D", nth_daily.end()
+    if nth_hourly := _NTH_HOURLY.match(text, start, end):
+        return f"PT{nth_hourly['n']}H", nth_hourly.end()
     if q := _Q.match(text, start, end):
         return _units_at(text, q.end(), end, 1)
     every = _EVERY.match(text, start, end)

@@ -120,3 +120,8 @@ def test_accuracy_on_the_development_notes():
         right, wanted, found = right + len(ours & gold), wanted + len(gold), found + len(ours)
     assert right / wanted > 0.95
     assert right / found > 0.97
+
+
+def test_a_month_is_not_taken_for_the_town_of_that_name():
+    (finding,) = RuleRecognizer().recognize([Document("Born at home in August. Seen in March, and well.")])
+    assert [span.label for span in finding.spans] == ["DATE", "DATE"]

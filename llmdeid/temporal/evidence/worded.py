@@ -15,6 +15,7 @@ _MORE_DAYS = pattern(
 )
 _RANGE_AHEAD = regex(r" ?- ?\d\d?([/.])\d\d?\1\d\d")
 _DAY_AND_YEAR = regex(r"\.? \d\d?(?:st|nd|rd|th)?, (?:19|20)\d\d(?!\d)")
+_LIST_ITEM = regex(r"\r?\n ?\d\) ")
 _PROTEIN = pattern(r"oct-?[1-4]\b")
 
 
@@ -31,6 +32,8 @@ def is_worded(reading: Reading, written: WrittenDate) -> bool:
     around, name = Around(text, written.start, written.end), text[slice(*written.places["month"])]
     if "day" not in written.places and "  " in text[written.start : written.end]:
         return False  # Two columns, as in "Daphne May  88".
+    if written.form == "month-day" and _LIST_ITEM.match(text, written.places["month"][1]):
+        return False
     if name.lower() == "may" and around.ahead[0] in CUES["after_verb"]:
         return False
     if written.places.keys() == {"month"}:
