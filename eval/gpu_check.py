@@ -6,6 +6,7 @@ the script itself is checked.
 """
 
 import argparse
+import contextlib
 import importlib.metadata
 import json
 import os
@@ -138,7 +139,8 @@ def main() -> None:
     if on_gpu and not torch.cuda.is_available():
         sys.exit("No CUDA device was found. Pass --cpu to check the script itself.")
     os.environ["HF_HUB_OFFLINE"] = "1"
-    with tempfile.TemporaryDirectory() as scratch:
+    # DeepSpeed logs to standard output, which is for the result.
+    with tempfile.TemporaryDirectory() as scratch, contextlib.redirect_stdout(sys.stderr):
         work = Path(scratch)
         os.environ["LLMDEID_CACHE"] = str(work / "cache")
         for seed, (name, count) in enumerate({"train": 300, "test": 50 if on_gpu else 2}.items()):
