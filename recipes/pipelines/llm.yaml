@@ -2,3 +2,4 @@ version: 1
 description: The bundled English model alone.
 recognizers: [tuned]
 model: bundled
+threshold: 0.3
