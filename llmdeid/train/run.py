@@ -1,6 +1,7 @@
 """A training run, from corpus to model folder."""
 
 import importlib.metadata
+import json
 import shutil
 import sys
 from pathlib import Path
@@ -92,6 +93,8 @@ def run(recipe: Recipe, source: Path, output: Path) -> None:
     trainer.accelerator.wait_for_everyone()
     if args.should_save:
         _check_weights(output)
+        if manifest.weights == "adapter":
+            _name_base(output, manifest.base)
         tokenizer.save_pretrained(output)
         if recipe.gate:
             say("Training the gate")
@@ -151,6 +154,13 @@ def _describe(
         "label_map": start.label_map | recipe.data.label_map,
     }
     return start.model_copy(update=update), base, tokenizer
+
+
+def _name_base(output: Path, base: Base) -> None:
+    """peft records this machine's download folder, by which no other machine could find the base."""
+    path = output / "adapter_config.json"
+    settings = json.loads(path.read_bytes()) | {"base_model_name_or_path": base.name, "revision": base.revision}
+    path.write_text(json.dumps(settings, indent=2) + "\n", encoding="utf-8")
 
 
 def _check_tagging(manifest: Manifest, tokenizer: Any, args: Any) -> None:
