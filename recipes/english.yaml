@@ -6,6 +6,7 @@ extends: pythia/lora
 tagging_layers: 4
 gate: 0.1
 screen: true
+threshold: 0.3
 lora:
   r: 64
   alpha: 64

@@ -8,6 +8,7 @@ import pytest
 
 import llmdeid
 from llmdeid import Document, Pipeline
+from llmdeid.synth import generate
 from tests.conftest import ROOT
 
 DATA = ROOT / "eval" / "data"
@@ -88,3 +89,12 @@ def test_without_its_base_the_default_offers_the_rules(cli, tmp_path):
     result = cli("deidentify", tmp_path / "note.txt", "-o", tmp_path / "out.txt", "--set", f"base={tmp_path}/absent")
     assert (result.code, "--pipeline rules" in result.err) == (2, True)
     assert not (tmp_path / "out.txt").exists()
+
+
+def test_the_bundled_model_brings_its_own_threshold():
+    notes = list(generate(40, seed=4))
+
+    def found(*overrides):
+        return sum(len(note.spans) for note in Pipeline.load("llm", overrides=overrides).annotate(notes))
+
+    assert found() == found("threshold=0.3") > found("threshold=0.5")

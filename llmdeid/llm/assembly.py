@@ -35,6 +35,8 @@ def tuned(settings: ModelSettings) -> Assembled:
     """The recognizer of a model folder."""
     folder = model_folder(settings.model)
     manifest = Manifest.load(folder)
+    if manifest.threshold and "threshold" not in settings.model_fields_set:
+        settings = settings.model_copy(update={"threshold": manifest.threshold})
     if manifest.tagging_layers and (settings.backend.kind in ("vllm", "openai") or settings.decoding):
         raise LlmdeidError(
             f"The model '{settings.model}' marks tokens and writes no answers, so it has no decoding to set and can't "

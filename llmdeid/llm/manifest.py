@@ -41,6 +41,8 @@ class Manifest(config.Settings):
     """The threshold of the folder's gate, if it has one."""
     screen: bool = False
     """Whether spans that the rules know for clinical terms are dropped."""
+    threshold: float | None = pydantic.Field(default=None, gt=0, lt=1)
+    """The `threshold` that suits this model, for a pipeline that sets none."""
     tagging_layers: int | None = pydantic.Field(default=None, ge=1)
     """For a model that marks tokens and writes no answers: how many of its base's layers lie under its head."""
     training: dict[str, Any] = {}

@@ -19,6 +19,8 @@ from llmdeid.surrogates import ages
 _WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f])+|\d+")
 _BAR_CODE = re.compile(r"[1Il|]{6}")
 _REST_OF_NUMBER = re.compile(r"[/.]\d")
+_AT_NUMBER = re.compile(r" (?:at|@) \d\d?", re.IGNORECASE)
+_COMPOUND = re.compile(r"(?<=[^\W\d_]-|[\u0300-\u036f]-)")
 _RANGE_LINK = re.compile(r"\s(?:to|and|until|till?|through|thru)\s(?=\w)", re.IGNORECASE)
 _AMOUNT = re.compile(r"(?<=[$£€])[\d,.]+|[1-9][\d,]{2,5}\.[05]0")
 _GENE = re.compile(r"[A-Z]{2,6}\d[A-Z\d]{0,3}")
@@ -82,10 +84,12 @@ class _Note:
 
     def trimmed(self, span: Span) -> Span:
         """Without the words at its ends that can't be a part of it, such as the caption of the next field."""
-        if span.label in _MOMENTS and _REST_OF_NUMBER.match(self._text, span.end) and span.end not in self._moments:
-            # It ran on from a date into the middle of a fraction or a decimal.
-            ends = [self._moments[at].end for at in range(span.start, span.end) if at in self._moments]
-            span = replace(span, end=max(ends, default=span.end))
+        if span.label in _MOMENTS and (ends := [at for at in range(span.start, span.end) if at in self._moments]):
+            date = self._moments[ends[-1]]
+            in_number = _REST_OF_NUMBER.match(self._text, span.end) and span.end not in self._moments
+            # It ran on from a date into a fraction, a decimal, or a number after "at" that is no time of day.
+            if in_number or _AT_NUMBER.fullmatch(self._text, date.end, span.end):
+                span = replace(span, end=date.end, label=date.label)
         parts = list(_WORD.finditer(self._text, span.start, span.end))
         inner = [part for part in parts if not self._is_foreign(part, span.label)]
         if not inner:
@@ -144,6 +148,9 @@ class _Note:
         is_eponym = len(keys) == 1 and _is_also_eponym(keys[0])
         if likest == Likeness.NAME:
             return 1 if is_eponym else _LISTED_NAME
+        if text.islower() and likeness(keys[0]) <= Likeness.WORD and _COMPOUND.match(self._text, span.start):
+            # It is the tail of a hyphenated word.
+            return 0
         is_word = likest == Likeness.WORD and (span.label in PERSONS or len(keys) == 1)
         if likest == Likeness.NEVER or is_word or (is_eponym and likest == Likeness.UNKNOWN):
             return _UNLIKELY

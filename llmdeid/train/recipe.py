@@ -72,6 +72,7 @@ class Recipe(config.Settings):
     gate: float | None = Field(default=None, gt=0, lt=1)
     """Also train a gate, which spares the model each sentence whose every token is less likely than this in a span."""
     screen: bool = False
+    threshold: float | None = Field(default=None, gt=0, lt=1)
     """When the model is used, drop its spans that the rules know for English clinical terms."""
     tagging_layers: int | None = Field(default=None, ge=1)
     """Train a head that marks tokens on the model's lowest layers, where the model would otherwise write answers."""

@@ -151,6 +151,7 @@ def _describe(
         "valued": () if start.tagging_layers else tuple(sorted(valued)),
         "gate": recipe.gate,
         "screen": recipe.screen,
+        "threshold": recipe.threshold,
         "label_map": start.label_map | recipe.data.label_map,
     }
     return start.model_copy(update=update), base, tokenizer

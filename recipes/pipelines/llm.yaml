@@ -2,4 +2,3 @@ version: 1
 description: The bundled English model alone.
 recognizers: [tuned]
 model: bundled
-threshold: 0.3

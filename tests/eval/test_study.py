@@ -23,7 +23,7 @@ corpora: {main: {train: 40, test: 4}}
 pythia:
   k: 2
   augment: false
-  recipe: {trainer.max_steps: 20, trainer.per_device_train_batch_size: 4, trainer.save_strategy: "no",
+  recipe: {trainer.max_steps: 40, trainer.per_device_train_batch_size: 4, trainer.save_strategy: "no",
            trainer.learning_rate: 3e-3, data.validation_share: 0}
   pipeline: {decoding: free, raw: true, backend.kind: onnx, max_tokens: 24, examples.selection: random}
 tables:

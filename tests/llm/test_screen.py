@@ -34,6 +34,8 @@ def screened(source, confidence, complete=True):
         ("Seen at [ten to five|TIME].", 0.99, ["ten to five"]),
         ("Fee [340.00|DATE], owing $[1,275|ACCOUNT].", 0.99, []),
         ("Billed CPT [88305|IDNUM] and [88342|PHONE] for [C50.911|IDNUM].", 0.9, []),
+        ("Delivered [3/4/2021 at 36|TIME] 2/7 weeks.", 0.99, ["3/4/2021"]),
+        ("Saw cul-[de-sac|PATIENT] fluid with dtr-[quorvath|PATIENT].", 0.99, ["quorvath"]),
         ("Toes: [R Babinski|DOCTOR].", 0.9, []),
         ("Ask [Quorvath Babinski|DOCTOR].", 0.9, ["Quorvath Babinski"]),
         ("Ran out of [Eliquis|PATIENT].", 1, []),
