@@ -20,7 +20,6 @@ _WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f])+|\d+")
 _BAR_CODE = re.compile(r"[1Il|]{6}")
 _REST_OF_NUMBER = re.compile(r"[/.]\d")
 _AT_NUMBER = re.compile(r" (?:at|@) \d\d?", re.IGNORECASE)
-_COMPOUND = re.compile(r"(?<=[^\W\d_]-|[\u0300-\u036f]-)")
 _RANGE_LINK = re.compile(r"\s(?:to|and|until|till?|through|thru)\s(?=\w)", re.IGNORECASE)
 _AMOUNT = re.compile(r"(?<=[$£€])[\d,.]+|[1-9][\d,]{2,5}\.[05]0")
 _GENE = re.compile(r"[A-Z]{2,6}\d[A-Z\d]{0,3}")
@@ -122,6 +121,9 @@ class _Note:
         if (term := self._terms.get(span.start)) and span.end <= term[1]:
             # "Foley" alone may be a person after all; "Foley catheter" is not.
             return _BARE_EPONYM if term == (span.start, span.end) and not _is_brand(keys) else 0
+        if term and term[0] < span.start and _is_plain_words(self._text[term[1] : span.end]):
+            # It is the tail of a term, and the words after that.
+            return 0
         if span.label in _MOMENTS:
             # Whether 2/6 is a day or a murmur is for the time rules, which weigh it against the note's other dates.
             agreed = any(at in self._moments for at in range(span.start, span.end))
@@ -148,9 +150,6 @@ class _Note:
         is_eponym = len(keys) == 1 and _is_also_eponym(keys[0])
         if likest == Likeness.NAME:
             return 1 if is_eponym else _LISTED_NAME
-        if text.islower() and likeness(keys[0]) <= Likeness.WORD and _COMPOUND.match(self._text, span.start):
-            # It is the tail of a hyphenated word.
-            return 0
         is_word = likest == Likeness.WORD and (span.label in PERSONS or len(keys) == 1)
         if likest == Likeness.NEVER or is_word or (is_eponym and likest == Likeness.UNKNOWN):
             return _UNLIKELY
@@ -173,6 +172,10 @@ class _Note:
         before = self._text[max(span.start - _NEARBY, 0) : span.start].rpartition("\n")[2]
         after = self._text[span.end : span.end + _NEARBY].partition("\n")[0]
         return any(word.istitle() and len(word) > 2 for word in _WORD.findall(f"{before} {after}"))
+
+
+def _is_plain_words(text: str) -> bool:
+    return text.islower() and all(word.isalpha() and likeness(word) <= Likeness.WORD for word in _WORD.findall(text))
 
 
 def _is_brand(keys: list[str]) -> bool:

@@ -36,6 +36,8 @@ def screened(source, confidence, complete=True):
         ("Billed CPT [88305|IDNUM] and [88342|PHONE] for [C50.911|IDNUM].", 0.9, []),
         ("Delivered [3/4/2021 at 36|TIME] 2/7 weeks.", 0.99, ["3/4/2021"]),
         ("Saw cul-[de-sac|PATIENT] fluid with dtr-[quorvath|PATIENT].", 0.99, ["quorvath"]),
+        ("Has peau [d'orange skin|PATIENT] changes.", 0.99, []),
+        ("Has grand [mal. Quorvath|PATIENT] knows.", 0.99, ["Quorvath"]),
         ("Toes: [R Babinski|DOCTOR].", 0.9, []),
         ("Ask [Quorvath Babinski|DOCTOR].", 0.9, ["Quorvath Babinski"]),
         ("Ran out of [Eliquis|PATIENT].", 1, []),
