@@ -1,6 +1,7 @@
 """The default pipeline: faults that users of other tools have met, and floors on its accuracy."""
 
 import json
+import re
 import time
 from datetime import date
 
@@ -44,6 +45,15 @@ def test_field_cases(hybrid, case):
 )
 def test_each_kind_of_fault(hybrid, note, released):
     assert hybrid.deidentify(Document(note, locale="en_US")).text == released
+
+
+def test_the_demo_notes_lose_their_names_and_keep_their_findings(hybrid):
+    notes = llmdeid.read(ROOT / "examples" / "notes")
+    released = "\n".join(hybrid.deidentify(note).text for note in notes)
+    people = "Kovacevic|Milan|Priya|Raman|Tanja|Edith|Nakamura|Howard|Oyelowo"
+    assert re.findall(f"{people}|Warrambine|Tallowood|Ballarat|Geelong|Banksia", released, re.IGNORECASE) == []
+    findings = ("Gleason 3+4=7", "5/12 cores", "Barrett oesophagus", "pT3a N0", "Foley catheter", "Parkinson's")
+    assert [finding for finding in findings if finding not in released] == []
 
 
 def test_a_run_of_dots_is_quick(hybrid):

@@ -41,6 +41,8 @@ _UNDER_RECORD_NUMBER = regex(
 _BED_CODE = regex(r"(?m)^(?P<bed>(?:[A-H]|SR)\d\d?|\d\d?[A-D])[:)]?[ \t]{1,4}(?=[A-Z])")
 _TASK = regex(r" to (?:see|review|r/v|ring|call|phone|chase|book|visit|arrange|consent|discuss|assess|follow up)\b")
 _MONTHS = frozenset({"april", "may", "june", "july", "august", "march", "jan"})
+_MODALS = frozenset({"can", "cannot", "could", "should", "must"})
+_OWN = frozenset({"his", "her", "their", "himself", "herself"})
 
 
 def _opens_line(note: Note, i: int) -> bool:
@@ -121,6 +123,20 @@ def _says_of_a_person(note: Note, i: int) -> bool:
     return note.keys[i] in ("aged", "is", "now") or (bracketed and note.keys[i + 1] in words("speech verb"))
 
 
+def _opens_a_predicate(note: Note, i: int) -> bool:
+    """Whether the words from `i` on are shaped as "can climb", "rarely leaves" or "knits in", whatever the verb."""
+    key, following = note.keys[i], note.keys[i + 1]
+    if note.gaps[i] != " " or note.gaps[i + 1] != " " or not note.words[i].islower():
+        return False
+    if key in _MODALS or (key, following) == ("no", "longer"):
+        return True
+    if key in words("before a verb"):
+        return following.endswith(("s", "ed"))
+    if key in words("function"):
+        return False
+    return following in _OWN or (key.endswith(("s", "ed")) and following in words("after a verb"))
+
+
 def _is_lone_name(note: Note, i: int) -> bool:
     key = note.keys[i]
     if len(key) < 3 or note.gaps[i] in ("", "-") or note.gaps[i + 1] in ("", "-"):
@@ -135,8 +151,9 @@ def _is_lone_name(note: Note, i: int) -> bool:
         return True
     if _TASK.match(note.text, note.ends[i]) and note.keys[i - 1] not in words("before a drug"):
         return likeness(key) == Likeness.NAME or (is_given(key) and key not in _MONTHS and not is_everyday(key))
-    acts = note.gaps[i + 1] == " " and note.keys[i + 1] in words("person verb")
-    speaks = acts and note.keys[i + 1] in words("speech verb")
+    verb = i + 1 + (note.keys[i + 1] in words("before a verb"))
+    acts = note.gaps[i + 1] == note.gaps[verb] == " " and note.keys[verb] in words("person verb")
+    speaks = acts and note.keys[verb] in words("speech verb")
     if key in _MONTHS or key in sections("clinical")["eponym with head"]:
         return speaks
     if not is_given(key):
@@ -150,6 +167,8 @@ def _is_lone_name(note: Note, i: int) -> bool:
         return acts and speaks
     if acts or len(key) < 4:
         return acts
+    if note.opens_sentence(i) and likeness(key) == Likeness.NAME and _opens_a_predicate(note, i + 1):
+        return True
     # After a comma, the word may be one of a list of foods or drugs.
     led = note.gaps[i] == " " or note.keys[i - 1] in words("human") or note.keys[i + 1] in ("please", "pls", "from")
     return note.is_possessive(i + 1) or (in_prose and led and not describes_a_noun(note, i + 1))

@@ -38,6 +38,9 @@ NAMES = [
     "[SANDHU, Amrit|PATIENT]  F/[51|AGE]\nScreened: [KJW|DOCTOR]",
     "Pt: [Alonzo Quarmby III|PATIENT], turning [100|AGE]! S/p Nissen June 2019.",
     "Her daughter [Allegra|PATIENT] came.",
+    "[Sydney|PATIENT] still smokes. [Hamish|PATIENT] knits in bed. [Meera|PATIENT] lost her glasses.",
+    "[Declan|PATIENT] can climb stairs. [Ines|PATIENT] rarely leaves home. [Doris|PATIENT] no longer bowls.",
+    "Milan criteria are met. Candida isolated from sputum. Jackson drains in place. Kegel exercises daily.",
     "Patient: [Ann Weber|PATIENT]\n[Weber|PATIENT]'s pain is better.",
 ]
 GLUED = [
