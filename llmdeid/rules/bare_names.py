@@ -16,6 +16,7 @@ from llmdeid.rules.lexicon import (
     is_given,
     is_listed,
     is_medical,
+    is_person_verb,
     is_surname,
     likeness,
     sections,
@@ -106,14 +107,14 @@ def _is_full_name(note: Note, first: int, stop: int) -> bool:
         return True
     # "Russell Viper Venom", "Milo Toast"
     if likeness(last) == Likeness.WORD and len(last) > 1 and not (note.opens_field(first) and note.opens_field(stop)):
-        return is_given(key) and not is_everyday(key) and note.keys[stop] in words("person verb")
+        return is_given(key) and not is_everyday(key) and is_person_verb(note.keys[stop])
     if is_given(key):
         return (
             not is_everyday(key)
             or (likeness(last) > Likeness.WORD and is_listed(last) and not is_everyday(last))
             or (likeness(last) == Likeness.UNKNOWN and key in words("given name"))
         )
-    acts = note.keys[stop] in words("person verb") and note.keys[stop] not in ("is", "was", "has", "will")
+    acts = is_person_verb(note.keys[stop]) and note.keys[stop] not in ("is", "was", "has", "will")
     return likeness(key) > Likeness.AMBIGUOUS and (likeness(last) == Likeness.NAME or acts)
 
 
@@ -152,7 +153,7 @@ def _is_lone_name(note: Note, i: int) -> bool:
     if _TASK.match(note.text, note.ends[i]) and note.keys[i - 1] not in words("before a drug"):
         return likeness(key) == Likeness.NAME or (is_given(key) and key not in _MONTHS and not is_everyday(key))
     verb = i + 1 + (note.keys[i + 1] in words("before a verb"))
-    acts = note.gaps[i + 1] == note.gaps[verb] == " " and note.keys[verb] in words("person verb")
+    acts = note.gaps[i + 1] == note.gaps[verb] == " " and is_person_verb(note.keys[verb])
     speaks = acts and note.keys[verb] in words("speech verb")
     if key in _MONTHS or key in sections("clinical")["eponym with head"]:
         return speaks

@@ -7,7 +7,7 @@ from llmdeid.document import Document, Span
 from llmdeid.labels import PERSONS
 from llmdeid.rules.clinical import find_clinical
 from llmdeid.rules.cues import find_cues
-from llmdeid.rules.lexicon import Likeness, is_everyday, likeness, words
+from llmdeid.rules.lexicon import Likeness, is_everyday, is_person_verb, likeness, words
 from llmdeid.rules.names import is_initial
 from llmdeid.rules.note import LIKELY, Note, keys_of, mark
 from llmdeid.rules.overlaps import Cover
@@ -96,7 +96,7 @@ def _is_mention(note: Note, i: int) -> bool:
         return True
     if note.gaps[i + 1] == " " and note.keys[i + 1].isdigit() and key in ("page", "ward", "day", "case"):
         return False
-    acts = note.gaps[i + 1] == " " and note.keys[i + 1] in words("person verb")
+    acts = note.gaps[i + 1] == " " and is_person_verb(note.keys[i + 1])
     if note.is_title(i):
         return acts or not note.opens_sentence(i) or note.gaps[i + 1] != " " or note.keys[i + 1] == "and"
     if note.words[i].isupper() and not note.is_cased_like_neighbours(i):

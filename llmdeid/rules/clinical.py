@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from llmdeid.rules.cues import Cues, find_cues
 from llmdeid.rules.identifiers import UNIT
-from llmdeid.rules.lexicon import Likeness, is_everyday, is_given, likeness, sections, words
+from llmdeid.rules.lexicon import Likeness, is_everyday, is_given, is_person_verb, likeness, sections, words
 from llmdeid.rules.namesakes import TITLES, Namesakes, is_surname_here
 from llmdeid.rules.note import Note
 from llmdeid.temporal.patterns import regex
@@ -124,7 +124,7 @@ def describes_a_noun(note: Note, stop: int) -> bool:
         return note.gaps[stop].startswith(" +")
     if key.isdigit():
         return len(key) == 1 and note.gaps[stop + 1] not in ("/", ":")
-    is_verb = key in words("person verb") or key.endswith(("ed", "ing", "ly"))
+    is_verb = is_person_verb(key) or key.endswith(("ed", "ing", "ly"))
     return not (is_verb or key in words("function") or key in words("after a name"))
 
 

@@ -110,6 +110,10 @@ def is_everyday(key: str) -> bool:
     return key in derived("everyday_words") or key in words("ordinary") or key in words("function")
 
 
+def is_person_verb(key: str) -> bool:
+    return key in words("speech verb") or key in words("other person verb")
+
+
 def is_medical(key: str) -> bool:
     return key in words("medical") or (len(key) > 6 and _MEDICAL_FORM.search(key[:40]) is not None)
 

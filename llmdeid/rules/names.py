@@ -4,7 +4,16 @@ from collections.abc import Iterator
 from enum import IntEnum
 
 from llmdeid.document import Span
-from llmdeid.rules.lexicon import Likeness, is_everyday, is_given, is_listed, is_surname, likeness, words
+from llmdeid.rules.lexicon import (
+    Likeness,
+    is_everyday,
+    is_given,
+    is_listed,
+    is_person_verb,
+    is_surname,
+    likeness,
+    words,
+)
 from llmdeid.rules.note import LIKELY, Note, mark
 
 UNSETTLED = "PERSON"
@@ -97,7 +106,7 @@ def _opens(note: Note, i: int, cue: Cue) -> bool:
     if cue == Cue.FIRM:
         return like > Likeness.WORD or (len(key) > 3 and not is_everyday(key) and not _is_inflected(key))
     if like == Likeness.AMBIGUOUS:
-        ends_clause = note.gaps[i + 1] != " " or note.keys[i + 1] in words("person verb")
+        ends_clause = note.gaps[i + 1] != " " or is_person_verb(note.keys[i + 1])
         plausible = (
             cue == Cue.FAIR and is_given(key) and (not is_everyday(key) or (ends_clause and key in words("given name")))
         )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from llmdeid.rules.cues import Cues
-from llmdeid.rules.lexicon import Likeness, is_given, is_surname, likeness, words
+from llmdeid.rules.lexicon import Likeness, is_given, is_person_verb, is_surname, likeness, words
 from llmdeid.rules.note import Note
 
 TITLES = frozenset({"dr", "drs", "mr", "mrs", "ms", "miss", "mx", "prof", "professor", "doctor", "nurse"})
@@ -87,7 +87,7 @@ class Namesakes:
             return False
         if (first in self._after_relative and is_given(key)) or stop in self._degrees:
             return True
-        acts = note.gaps[stop] == " " and note.keys[stop] in words("person verb")
+        acts = note.gaps[stop] == " " and is_person_verb(note.keys[stop])
         if first in self._after_role and not note.is_possessive(stop) and (acts or note.words[first - 1] == "Sister"):
             return True
         if not note.is_capital(first):
