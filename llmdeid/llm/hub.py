@@ -43,7 +43,7 @@ def fetch(name: str, revision: str | None = None, remedy: str = "") -> Path:
 def _requests(name: str, revision: str | None) -> Iterator[tuple[str | None, str | None]]:
     """The revisions to ask for in turn, each with the commit that it must turn out to be.
 
-    Some mirrors serve only the main branch, by that name. Others list for it a commit that they don't hold, so its
+    Some mirrors list only the main branch, by that name. Others list for it a commit that they don't hold, so its
     commit is read off one of its files.
     """
     from huggingface_hub import hf_hub_download

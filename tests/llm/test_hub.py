@@ -3,25 +3,25 @@ import json
 import os
 import subprocess
 import sys
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
 import pytest
+
+from tests.loopback import QuietHandler, serving
 
 HELD, OTHER = "a" * 40, "b" * 40
 FILES = {"config.json": b"{}", "tokenizer.json": b"[]", "model.safetensors": b"weights"}
 FETCH = "import sys; from llmdeid.llm import hub; print(hub.fetch('lab/model', *sys.argv[1:]).name)"
 
 
-class Mirror(BaseHTTPRequestHandler):
-    """Holds one commit. It answers for the revisions in `server.known`, and lists `server.listed` as their commit."""
+class Mirror(QuietHandler):
+    """Holds one commit. It lists the revisions in `server.known`, with `server.listed` as the commit of main."""
 
     def do_GET(self):
         path = urlsplit(self.path).path
         self.server.asked.append(path)
         verb, revision, *file = path.partition("lab/model")[2].split("/")[1:] or ("revision", "main")
-        if revision not in self.server.known:
+        if revision not in (self.server.known if verb == "revision" else ("main", HELD)):
             return self.send_error(404)
         hashes = {name: hashlib.sha1(content).hexdigest() for name, content in FILES.items()}
         if verb == "revision":
@@ -39,22 +39,17 @@ class Mirror(BaseHTTPRequestHandler):
 
     do_HEAD = do_GET
 
-    def log_message(self, *_):
-        pass
-
 
 @pytest.fixture
 def mirror(tmp_path):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Mirror) as server:
+    with serving(Mirror) as server:
         server.known, server.listed, server.asked = {"main", HELD}, HELD, []
         env = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
-        env |= {"HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}", "HF_HOME": str(tmp_path)}
+        env |= {"HF_ENDPOINT": server.url, "HF_HOME": str(tmp_path)}
         server.fetch = lambda *pin: subprocess.run(
             [sys.executable, "-c", FETCH, *pin], env=env, capture_output=True, text=True
         )
-        threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
-        server.shutdown()
 
 
 @pytest.mark.parametrize("pin", [(), (HELD,)], ids=["main", "pinned"])
@@ -64,6 +59,12 @@ def test_a_model_is_downloaded_once_from_a_mirror(mirror, listed, pin):
     assert mirror.fetch(*pin).stdout.strip() == HELD
     mirror.asked.clear()
     assert (mirror.fetch(*pin).stdout.strip(), mirror.asked) == (HELD, [])
+
+
+@pytest.mark.parametrize("pin", [(), (HELD,)], ids=["main", "pinned"])
+def test_a_mirror_may_list_only_main(mirror, pin):
+    mirror.known = {"main"}
+    assert mirror.fetch(*pin).stdout.strip() == HELD
 
 
 def test_main_does_not_stand_in_for_another_pinned_commit(mirror):

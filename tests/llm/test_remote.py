@@ -1,15 +1,14 @@
 """The OpenAI-compatible backend, against a scripted server on loopback. test_vllm.py uses a real one."""
 
 import json
-import threading
 import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from llmdeid import Document, LlmdeidError, Pipeline
 from llmdeid.pipeline import PipelineSettings
 from tests.invented import quoted
+from tests.loopback import QuietHandler, serving
 
 NOTE = Document("Seen by Dr Quill today.")
 
@@ -18,7 +17,7 @@ def completion(text, reason="stop"):
     return 200, {"choices": [{"text": text, "message": {"content": text}, "finish_reason": reason}]}
 
 
-class Handler(BaseHTTPRequestHandler):
+class Handler(QuietHandler):
     def do_GET(self):
         self.reply(200, {"data": [{"id": "only"}]})
 
@@ -32,21 +31,16 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(json.dumps(body).encode())
 
-    def log_message(self, *_):
-        pass
-
 
 @pytest.fixture
 def server(labelled):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        url = f"backend.url=http://127.0.0.1:{server.server_port}/v1"
+    with serving(Handler) as server:
+        url = f"backend.url={server.url}/v1"
         settings = [url, "backend.retries=1", "examples.selection=fixed", f"examples.pool={labelled}"]
         server.seen = []
         server.handle_error = lambda *_: None
         server.load = lambda *more: Pipeline.load("icl", overrides=[*settings, *more])
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
-        server.shutdown()
 
 
 @pytest.mark.parametrize(("chat", "route"), [("false", "/v1/completions"), ("true", "/v1/chat/completions")])

@@ -1,12 +1,11 @@
 import json
 import re
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from types import SimpleNamespace
 
 import pytest
 
 import llmdeid
+from tests.loopback import QuietHandler, serving
 
 GOOD = "The chart lists {} beside entry %s, and the wound is healing."
 
@@ -17,7 +16,7 @@ def mock():
     state = SimpleNamespace(prompts=[], status=200, finish="stop")
     state.answer = lambda value, number: GOOD.format(value).replace("%s", "x" * number)
 
-    class Handler(BaseHTTPRequestHandler):
+    class Handler(QuietHandler):
         def do_POST(self):
             prompt = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["messages"][0]["content"]
             state.prompts.append(prompt)
@@ -27,14 +26,9 @@ def mock():
             choice = {"message": {"content": content}, "finish_reason": state.finish}
             self.wfile.write(json.dumps({"choices": [choice]}).encode())
 
-        def log_message(self, *args):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        state.options = ("--writer-url", f"http://127.0.0.1:{server.server_port}/v1", "--writer-model", "mock")
+    with serving(Handler) as server:
+        state.options = ("--writer-url", f"{server.url}/v1", "--writer-model", "mock")
         yield state
-        server.shutdown()
 
 
 def test_checked_sentences_follow_the_notes_and_no_carrier_text_is_sent(cli, mock, tmp_path):
