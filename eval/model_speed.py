@@ -2,13 +2,15 @@
 
     python -m eval.model_speed MODEL GOLD [--documents N] [--vllm VENV/bin/python] > eval/results/model_speed.json
 
-Each contender has a process of its own and no gate. Times leave out loading.
+Each run has a process of its own and no gate. Times leave out loading. vLLM and the default take turns, five times, so
+that both meet the same load on the host; `onnx_is` is the median of the ratios within a turn.
 """
 
 import argparse
 import itertools
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -16,6 +18,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import llmdeid
 from eval import machine
@@ -27,10 +30,11 @@ from llmdeid.models.manifest import LmManifest
 
 CONTENDERS = {
     "generate": [],
-    "vllm": ["backend.kind=vllm"],
     "transformers": ["backend.kind=transformers"],
+    "vllm": ["backend.kind=vllm"],
     "onnx": ["backend.kind=onnx"],
 }
+PAIR, TURNS = ("vllm", "onnx"), 5
 Notes = list[llmdeid.Document]
 
 
@@ -78,6 +82,12 @@ def measure(name: str, folder: Path, gold: Notes) -> dict[str, object]:
     return {"name": name, "speed": round(speed), "f1": llmdeid.score(gold, found)["recognition"]["micro"]["f1"]}
 
 
+def summary(runs: list[dict[str, Any]], default: list[dict[str, Any]]) -> dict[str, Any]:
+    speeds = [run["speed"] for run in runs]
+    ratio = statistics.median(rival["speed"] / speed for speed, rival in zip(speeds, default, strict=False))
+    return runs[0] | {"speed": statistics.median(speeds), "speeds": speeds, "onnx_is": round(ratio, 2)}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("model", type=Path)
@@ -90,18 +100,18 @@ def main() -> None:
     if args.only:
         Path(args.only[1]).write_text(json.dumps(measure(args.only[0], args.model, gold)))
         return
-    rows = []
+    runs: dict[str, list[dict[str, Any]]] = {}
     with tempfile.TemporaryDirectory() as scratch:
         merged, result = Path(scratch, "merged"), Path(scratch, "result.json")
         subprocess.run(machine.llmdeid("export", args.model, "-o", merged), check=True, stdout=sys.stderr)
-        for name in CONTENDERS:
+        for name in (*CONTENDERS, *PAIR * (TURNS - 1)):
             if python := args.vllm if name == "vllm" else sys.executable:
                 command = [python, "-m", "eval.model_speed", merged, args.gold, f"--documents={len(gold)}"]
                 # vLLM's CPU build would otherwise keep one of the cores for its front end.
                 environment = {"VLLM_CPU_KVCACHE_SPACE": "2", "VLLM_CPU_NUM_OF_RESERVED_CPU": "0", **os.environ}
                 subprocess.run([*command, "--only", name, result], check=True, stdout=sys.stderr, env=environment)
-                rows.append(json.loads(result.read_text()))
-    rows = [row | {"onnx_is": rows[-1]["speed"] / row["speed"]} for row in rows]
+                runs.setdefault(name, []).append(json.loads(result.read_text()))
+    rows = [summary(own, runs["onnx"]) for own in runs.values()]
     print(json.dumps({"machine": machine.describe(), "documents": len(gold), "rows": rows}, indent=2))
 
 

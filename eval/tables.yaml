@@ -117,7 +117,7 @@ default_limits:
 model_speed:
   from: model_speed.json
   rows: rows
-  columns: {Run: "{name}", Characters/s: "{speed:,}", Micro F1: "{f1:.4f}"}
+  columns: {Run: "{name}", Characters/s: "{speed:,}", int8 gains: "{onnx_is:.1f}×", Micro F1: "{f1:.4f}"}
   names:
     generate: "`transformers.generate`, fp32, batches of 32"
     vllm: vLLM's CPU build, fp32
