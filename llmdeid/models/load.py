@@ -88,11 +88,12 @@ def few_shot(settings: ModelSettings) -> Loaded:
     """A pretrained model, prompted with examples. A server's model need not be on this machine."""
     from llmdeid.models.generative.retrieval import Pool
 
-    pool = Pool(examples := settings.examples)
+    examples = settings.examples
     folder = None if settings.backend.url else hub.fetch(settings.model)
     reader = folder and tokenizer.load(folder)
     chat = bool(reader.chat_template) if reader else settings.backend.chat
     template = Template.load("chat" if chat and "prompt" not in examples.model_fields_set else examples.prompt)
+    pool = Pool(examples, template.days)
     manifest = LmManifest(
         weights="full",
         base=Base(name=settings.model),

@@ -4,15 +4,16 @@ import hashlib
 import json
 import random
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import llmdeid
-from llmdeid import Document, LlmdeidError, synth
+from llmdeid import Document, LlmdeidError, synth, temporal
 from llmdeid.study.folders import Folders
 from llmdeid.study.grid import Sampling
+from llmdeid.text import instances
 
 SIDES = ("train", "test")
 
@@ -59,7 +60,14 @@ def _source(name: str, corpus: Sampling, side: str, given: Sequence[Path], folde
             locales = [corpus.locale] if corpus.locale else synth.LOCALES
             llmdeid.write(synth.generate(corpus.synth, SIDES.index(side), locales=locales, split=side), invented)
     notes = (note for path in given for note in llmdeid.read(path))
+    if corpus.sentences:
+        notes = (sentence for note in notes for sentence in _sentences(note))
     return [replace(note, id=str(n), locale=note.locale or corpus.locale, extra={}) for n, note in enumerate(notes)]
+
+
+def _sentences(note: Document) -> Iterator[Document]:
+    for part in instances.cut(note, days=temporal.note_days):
+        yield replace(part.as_document(), patient_id=note.patient_id or note.id, date=part.day)
 
 
 def _draw(notes: list[Document], count: int | None, fewest_values: int, what: str) -> list[Document]:

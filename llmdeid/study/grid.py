@@ -34,6 +34,8 @@ class Sampling(Settings):
     locale: str | None = None
     fewest_values: int = Field(default=0, ge=0)
     """Draw only from notes with this many ISO values."""
+    sentences: bool = False
+    """Draw single sentences, each with its note's locale and day. Few of a note's sentences have a value to learn."""
 
 
 class Cell(Settings):

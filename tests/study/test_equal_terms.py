@@ -9,10 +9,11 @@ import yaml
 import llmdeid
 from eval import tables
 from llmdeid import LlmdeidError
-from llmdeid.study import folders, rates, runner, steps
+from llmdeid.study import corpora, folders, rates, runner, steps
 from llmdeid.study.folders import Folders
-from llmdeid.study.grid import Grid
+from llmdeid.study.grid import Grid, Sampling
 from llmdeid.study.plan import Plan, Training
+from llmdeid.text import sentences
 from llmdeid.train import loader
 from tests import invented
 
@@ -104,3 +105,15 @@ def test_a_rate_is_chosen_on_validation_and_every_curve_is_kept(cli, labelled, t
     (folder,) = (tmp_path / "work/g/models").iterdir()
     assert json.loads((folder / "llmdeid.json").read_text())["training"]["recipe"]["trainer"]["learning_rate"] == 2e-3
     assert (tmp_path / "g-curves.png").is_file()
+
+
+def test_a_corpus_of_sentences_keeps_their_day_and_values(tmp_path):
+    at = Folders("grid", tmp_path / "work", tmp_path / "results")
+    corpus = Sampling(synth=60, locale="en_AU", sentences=True, fewest_values=1, train=20, test=10)
+    corpora.prepare("values", corpus, {"train": [], "test": []}, at)
+    drawn = list(llmdeid.read(at.notes("values", "train")))
+    assert len(drawn) == 20
+    for sentence in drawn:
+        assert len(sentences.split(sentence.text)) == 1
+        assert sentence.date and sentence.patient_id and sentence.locale == "en_AU"
+        assert any(span.value for span in sentence.spans)

@@ -21,11 +21,11 @@ _INDEX_VERSION = 1
 class Pool:
     """Labelled sentences, and the `k` of them to show for any other sentence."""
 
-    def __init__(self, settings: ExampleSettings) -> None:
+    def __init__(self, settings: ExampleSettings, days: instances.Days | None = None) -> None:
         self._settings = settings
         source = settings.pool or resources.folder("prompts") / "pool.jsonl"
         self.instances, census = instances.prepare(
-            corpus.read(source), max_duplicates=1 if settings.deduplicate else None, seed=settings.seed
+            corpus.read(source), max_duplicates=1 if settings.deduplicate else None, seed=settings.seed, days=days
         )
         if not census.labels:
             raise LlmdeidError(f"examples.pool: {source} has no labelled spans to show.")

@@ -1,13 +1,12 @@
 # llmdeid study run converged --train meddocan/train.jsonl --test meddocan/dev.jsonl --jobs 2
-# The two-cores study without its confounds. It has not been run. If no cell stops early, it should take 4.9 CPU hours:
-# 2.2 to tune for recognition, 1.4 for normalisation and 1.3 for few-shot prompts. That estimate scales the costs of
-# two-cores to a core that tunes pythia-70m with LoRA at 600 tokens a second.
 version: 1
 name: converged
 corpora:
-  main: {train: 50, test: 15}
-  synth: {synth: 10000, locale: en_AU, fewest_values: 3, train: 500, test: 40}
-equal: {epochs: 8, batch: 8}
+  main: {train: 50, test: 50}
+  # The same training notes. A few-shot prompt is six times as long as its sentence.
+  few: {train: 50, test: 6}
+  synth: {synth: 3000, locale: en_AU, sentences: true, fewest_values: 1, train: 2000, test: 200}
+equal: {epochs: 16, batch: 16}
 pythia:
   k: 5
   deduplicate: true
@@ -27,19 +26,26 @@ pythia:
 tables:
   converged_scaling:
     cells:
-      - {model: &tuned [pythia-14m, pythia-31m, pythia-70m], method: lora, rates: &adapters [1.5e-4, 4e-4, 1e-3]}
-      - {model: *tuned, method: full, rates: [2e-5, 6e-5, 2e-4]}
-      - {model: [pythia-14m, pythia-31m, pythia-70m, pythia-160m, pythia-410m, pythia-1b, pythia-1.4b], method: icl}
+      - {model: [pythia-14m, pythia-31m], method: lora, rates: &adapters [4e-4, 1.2e-3]}
+      - {model: pythia-70m, method: lora, rates: [1.5e-4, 4e-4]}
+      - {model: [pythia-14m, pythia-31m], method: full, rates: [6e-5, 2e-4]}
+      - {model: pythia-70m, method: full, rates: [2e-5, 6e-5]}
+      - corpus: few
+        model: [pythia-14m, pythia-31m, pythia-70m, pythia-160m, pythia-410m, pythia-1b, pythia-1.4b]
+        method: icl
   converged_normalization:
     cells:
       - {corpus: synth, method: rules}
-      - {corpus: synth, model: [pythia-14m, pythia-31m], method: icl}
       - corpus: synth
         model: [pythia-14m, pythia-31m]
         method: lora
         rates: *adapters
         # F1 looks at spans alone, and levels off long before the values do.
-        recipe: {trainer.metric_for_best_model: loss, data.validation_share: 0.1}
+        recipe: {prompt: dated, trainer.metric_for_best_model: loss}
+      - corpus: synth
+        model: [pythia-14m, pythia-31m, pythia-70m, pythia-160m]
+        method: icl
+        pipeline: {examples.prompt: few-shot-dated}
 
 figures:
   prefix: converged
