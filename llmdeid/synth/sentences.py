@@ -22,12 +22,13 @@ from llmdeid.text import instances
 MAX_CHARS = 140
 
 _MOST_ALIKE = 25
-_EMPTY_SHARE, _EMPTY_PROSE_SHARE, _PLAIN_SHARE = 0.17, 0.5, 0.22
+_EMPTY_SHARE, _EMPTY_PROSE_SHARE, _PLAIN_SHARE = 0.3, 0.6, 0.3
 _PRACTISED = dict.fromkeys((*CATEGORIES["ID"], *CATEGORIES["CONTACT"], "STREET", "ZIP"), 30)
 _PRACTISED |= {"STATE": 10, "AGE": 5, "DURATION": 10, "SET": 8, "DATE": 3, "TIME": 3}
 """Such a span makes a sentence of so many characters sure to be kept. Names are in plenty without that."""
 _FULL_DATE = 70
 _HAS_YEAR = re.compile(r"\d[/.-]\w+[/.-]\d|\d{6}|(?i:[a-z/])\W*(?:19|20)\d\d|\d \w+ '?\d\d")
+_DAY_AND_MONTH = re.compile(r"\d\d?([/.-])(\d\d?)(?=\1\d\d)")
 _NO_LOCALE = 0.07
 _OTHER_DAY_FIRST = ("en_NZ", "en_IE", "en_IN", "en_ZA")
 _DAY_IF_NEEDED, _DAY_IF_TEMPORAL, _DAY_OTHERWISE = 0.88, 0.5, 0.25
@@ -52,7 +53,25 @@ def _lessons(notes: Iterable[Document], random: Random) -> Iterator[Document]:
             if int(due[frame]) > int(before):
                 day = part.day or (date(2016, 1, 1) + timedelta(random.randrange(3650))).isoformat()
                 sentence = Document(part.text, f"{note.id}-{part.start}", note.patient_id, note.locale, day)
-                yield _told(_varied(replace(sentence, spans=part.spans), random), random)
+                varied = _varied(replace(sentence, spans=part.spans), random)
+                yield from (_told(each, random) for each in (varied, *_either_way(varied, random)))
+
+
+def _either_way(sentence: Document, random: Random) -> Iterator[Document]:
+    """Its first date in numbers with the word before it, changed so that only the locale tells the day from the month.
+
+    In most dates a number over 12 tells them apart, and a model that has learnt that looks no further.
+    """
+    for span in sentence.spans:
+        if span.label in TEMPORAL and (found := _DAY_AND_MONTH.match(sentence.text, span.start, span.end)):
+            first, second = (f"{number:0{len(found[2])}}" for number in random.sample(range(1, 13), 2))
+            cue = re.split(r"\s(?=\S)", sentence.text[: span.start])[-1]
+            if not any(other.end > span.start - len(cue) for other in sentence.spans if other.start < span.start):
+                text = f"{cue}{first}{found[1]}{second}{sentence.text[found.end() : span.end]}"
+                yield replace(
+                    sentence, text=text, id=f"{sentence.id}-date", spans=[Span(len(cue), len(text), span.label)]
+                )
+                return
 
 
 def _share(sentence: instances.Instance) -> float:

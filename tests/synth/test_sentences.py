@@ -50,3 +50,14 @@ def test_a_day_that_takes_a_calendar_is_not_taught(text, values):
     note = marked(text)
     note = llmdeid.Document(note.text, locale="en_AU", date="2021-09-06", spans=note.spans)
     assert [span.value for span in _valued(note).spans] == values
+
+
+def test_some_dates_are_told_apart_by_the_locale_alone(sentences):
+    drills = [each for each in sentences if each.id.endswith("-date") and each.locale and each.spans[0].value]
+    assert {each.locale == "en_US" for each in drills} == {True, False}
+    for each in drills:
+        (span,) = each.spans
+        first, second = map(int, re.findall(r"\d+", each.text[span.start :])[:2])
+        month, day = int(span.value[5:7]), int(span.value[8:10])
+        assert first != second and max(first, second) <= 12
+        assert (first, second) == ((month, day) if each.locale == "en_US" else (day, month))
