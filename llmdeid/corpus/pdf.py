@@ -10,6 +10,7 @@ from typing import IO, Any
 import pypdfium2
 from pypdfium2 import raw
 
+from llmdeid.corpus import pdf_strikes
 from llmdeid.corpus.limits import MAX_EXPANSION, MAX_RECORD, MAX_TEXT, SCAN_SHARE, TOO_LONG, check_expansion
 from llmdeid.corpus.notices import Notices
 from llmdeid.errors import BadRecord
@@ -58,33 +59,36 @@ def _check_streams(content: bytes, where: str) -> None:
 
 def _page_text(page: Any, notices: Notices, where: str) -> str:
     layer = page.get_textpage()
-    text = _letters(layer)
+    objects = list(page.get_objects([_PICTURE, _SHAPE]))
+    strokes = [_bounds(shape) for shape in objects if shape.type == _SHAPE]
+    strokes += (stroke for note in _annotations(page) for stroke in pdf_strikes.marked(note))
+    struck = pdf_strikes.struck(layer, strokes)
+    text = _letters(layer, struck)
     # A font without a map gives other letters, which no recognizer would read but anyone could decipher.
     unmapped = sum(raw.FPDFText_HasUnicodeMapError(layer, at) == 1 for at in range(layer.count_chars()))
     if unmapped > len(text) / 100:
         raise BadRecord(where, "a font does not say which letters it draws. Run OCR on it, or export the note as text.")
-    objects = list(page.get_objects([_PICTURE, _SHAPE]))
     pictures = [_bounds(picture) for picture in objects if picture.type == _PICTURE]
     area = sum((right - left) * (top - bottom) for left, bottom, right, top in pictures)
     is_covered = area > SCAN_SHARE * page.get_width() * page.get_height()
     over = sum(len(layer.get_text_bounded(*bounds)) for bounds in pictures) if is_covered else _STAMP
     if over < _STAMP or (pictures and not text):
         raise BadRecord(where, "this page is a scan or a picture, which is not read. Run OCR on it first.")
-    if not text and len(objects) > _OUTLINES:
+    if not (text or struck) and len(objects) > _OUTLINES:
         raise BadRecord(where, "this page is drawn, and holds no text. Run OCR on it first.")
     if pictures:
         notices.warn_once("pictures_left_out", "Small pictures, such as logos and signatures, are left out.")
-    return "\n".join(filter(None, [text, *_annotations(page)]))
+    return "\n".join(filter(None, [text, *(_said(note, page.pdf.formenv) for note in _annotations(page))]))
 
 
-def _letters(layer: Any) -> str:
+def _letters(layer: Any, struck: set[int]) -> str:
     """A page's text, with ^ before a raised number, which would make 10^9 into 109 and spoil a date before it."""
     pieces: list[str] = []
     gap, before = "", None
     for at in range(layer.count_chars()):
-        letter = chr(raw.FPDFText_GetUnicode(layer, at) or 0xFFFD)
-        if letter.isspace():
-            gap += letter
+        letter = "" if at in struck else chr(raw.FPDFText_GetUnicode(layer, at) or 0xFFFD)
+        if not letter.strip():
+            gap += "" if letter == " " and at - 1 in struck and gap else letter
             continue
         if before is not None and "\n" in gap and _rise(layer, at, before):
             gap = gap.replace("\r\n", "")  # PDFium ends the line at a raised or lowered letter.
@@ -105,25 +109,29 @@ def _rise(layer: Any, full: int, small: int) -> float:
     return float(rise) if is_beside and is_script and not raw.FPDFText_GetCharAngle(layer, full) else 0
 
 
-def _bounds(picture: Any) -> tuple[float, float, float, float]:
-    bounds = picture.get_bounds()
-    while picture := picture.container:
-        bounds = picture.get_matrix().on_rect(*bounds)
+def _bounds(drawn: Any) -> pdf_strikes.Box:
+    bounds = drawn.get_bounds()
+    while drawn := drawn.container:
+        bounds = drawn.get_matrix().on_rect(*bounds)
     return tuple(bounds)
 
 
-def _annotations(page: Any) -> Iterator[str]:
+def _annotations(page: Any) -> Iterator[Any]:
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
-        if not (note := raw.FPDFPage_GetAnnot(page, index)):
-            continue
-        kind, form = raw.FPDFAnnot_GetSubtype(note), page.pdf.formenv
-        if kind == raw.FPDF_ANNOT_WIDGET and form:
-            name = _string(raw.FPDFAnnot_GetFormFieldName, form, note)
-            value = _string(raw.FPDFAnnot_GetFormFieldValue, form, note)
-            yield f"{name}: {value}" if value not in ("", "Off") else ""
-        elif kind not in (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP):
-            yield _string(raw.FPDFAnnot_GetStringValue, note, b"V" if kind == raw.FPDF_ANNOT_WIDGET else b"Contents")
-        raw.FPDFPage_CloseAnnot(note)
+        if note := raw.FPDFPage_GetAnnot(page, index):
+            yield note
+            raw.FPDFPage_CloseAnnot(note)
+
+
+def _said(note: Any, form: Any) -> str:
+    kind = raw.FPDFAnnot_GetSubtype(note)
+    if kind == raw.FPDF_ANNOT_WIDGET and form:
+        name = _string(raw.FPDFAnnot_GetFormFieldName, form, note)
+        value = _string(raw.FPDFAnnot_GetFormFieldValue, form, note)
+        return f"{name}: {value}" if value not in ("", "Off") else ""
+    if kind in (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP):
+        return ""
+    return _string(raw.FPDFAnnot_GetStringValue, note, b"V" if kind == raw.FPDF_ANNOT_WIDGET else b"Contents")
 
 
 def _string(getter: Any, *arguments: Any) -> str:

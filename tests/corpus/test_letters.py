@@ -82,6 +82,26 @@ def test_the_form_fields_and_comments_of_a_pdf(save, load):
     assert load(path).texts == ["Dear Dr Pell\nSurname: Quillon\nAsk Kim"]
 
 
+@pytest.mark.parametrize(
+    ("drawn", "page", "text"),
+    [
+        (b"79 703 12.7 0.6 re f", b"", "Dear Pell"),
+        (b"0.5 w 79 703.5 m 91.7 703.5 l S", b"", "Dear Pell"),
+        (
+            b"",
+            b"/Annots[<</Subtype/StrikeOut/Rect[79 697 92 711]/QuadPoints[79 711 92 711 79 697 92 697]>>]",
+            "Dear Pell",
+        ),
+        (b"79 698.5 12.7 0.6 re f", b"", "Dear Dr Pell"),
+        (b"79 697 12.7 14 re f", b"", "Dear Dr Pell"),
+        (b"45 703 400 0.6 re f", b"", "Dear Dr Pell"),
+    ],
+    ids=["filled", "stroked", "marked", "underlined", "highlighted", "a form's rule"],
+)
+def test_struck_out_words_of_a_pdf_are_left_behind(save, load, drawn, page, text):
+    assert load(save("a.pdf", pdf(LINE + drawn, page))).texts == [text]
+
+
 def with_scan():
     letter = docx.Document()
     letter.add_paragraph("See below.")
