@@ -22,20 +22,27 @@ class Muon(torch.optim.AdamW):
 
     def __init__(self, groups: list[dict[str, Any]], owner: Any, **settings: Any) -> None:
         super().__init__(groups, **settings)
-        self._factors = {weight for name, weight in owner.named_parameters() if _FACTOR.search(name)}
+        self._matrices = self.matrices_of(owner)
+
+    def matrices_of(self, owner: Any) -> set[torch.Tensor]:
+        return {weight for name, weight in owner.named_parameters() if _FACTOR.search(name)}
+
+    def stride(self, gradient: torch.Tensor, state: dict[str, Any], keep: float) -> torch.Tensor:
+        """A matrix's step over the learning rate. The state's momentum has taken in the gradient."""
+        return _level(gradient.lerp(state["momentum"], keep).flatten(1).float()).reshape(gradient.shape).mul_(_STEP)
 
     @torch.no_grad()
     def step(self, closure: None = None) -> None:
         for group in self.param_groups:
             rate, keep = group["lr"], group["betas"][0]
             for weight in group["params"]:
-                if weight.grad is None or weight not in self._factors:
+                if weight.grad is None or weight not in self._matrices:
                     continue
                 # AdamW looks for `step` in every state that it loads.
-                self.state[weight] = self.state[weight] or {"step": 0, "momentum": torch.zeros_like(weight)}
-                momentum = self.state[weight]["momentum"].lerp_(weight.grad, 1 - keep)
-                direction = _level(weight.grad.lerp(momentum, keep).flatten(1).float())
-                weight.mul_(1 - rate * group["weight_decay"]).sub_(direction.reshape(weight.shape), alpha=rate * _STEP)
+                state = self.state[weight] = self.state[weight] or {"step": 0, "momentum": torch.zeros_like(weight)}
+                state["momentum"].lerp_(weight.grad, 1 - keep)
+                weight.mul_(1 - rate * group["weight_decay"]).sub_(self.stride(weight.grad, state, keep), alpha=rate)
+                state["step"] += 1
                 weight.grad = None  # AdamW passes over it.
         super().step()
 
