@@ -5,16 +5,16 @@ import random
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from datetime import date, timedelta
 
-from llmdeid.document import Span
 from llmdeid.labels import CATEGORY_OF, TEMPORAL, LabelMap, relabel
 from llmdeid.surrogates import Key
 from llmdeid.surrogates.substitutes import Substitutes
 from llmdeid.temporal import Timeline
 from llmdeid.text.instances import Instance
+from llmdeid.train.edits import frame_of, kind_of, splice
 from llmdeid.train.recipe import Augment, Data
+from llmdeid.train.recombine import Parts
 
 _MOST_COPIES = 8
 _FULL_DATE = re.compile(r"\d{4}-\d\d-\d\d")
@@ -30,23 +30,16 @@ def shares(
     `rare_labels` spans are repeated.
     """
     counts = Counter(span.label for instance in instances for span in instance.spans)
-    alike = Counter(map(_frame, instances) if data.max_alike else ())
+    alike = Counter(map(frame_of, instances) if data.max_alike else ())
 
     def share(instance: Instance) -> float:
         if not instance.spans:
             return data.empty_share
         rarest = min(counts[span.label] for span in instance.spans)
         copies = min(max(math.ceil(rare_labels / rarest), 1), _MOST_COPIES)
-        return copies * (min(data.max_alike / alike[_frame(instance)], 1) if data.max_alike else 1)
+        return copies * (min(data.max_alike / alike[frame_of(instance)], 1) if data.max_alike else 1)
 
     return [(instance, share(instance) * weights[instance.id]) for instance in instances]
-
-
-def _frame(instance: Instance) -> str:
-    text = instance.text
-    for span in reversed(instance.spans):
-        text = text[: span.start] + span.label + text[span.end :]
-    return re.sub(r"\W", "", text)
 
 
 class Variation:
@@ -57,9 +50,10 @@ class Variation:
         self._label_map = label_map
         self._mentions: dict[tuple[object, ...], list[tuple[str, str | None]]] = defaultdict(list)
         self._words: list[str] = []
+        self._parts = Parts(instances if settings.recombine else ())
         for instance in instances:
             for span in instance.spans:
-                if kind := _kind(instance, span):
+                if kind := kind_of(instance, span):
                     self._mentions[kind].append((instance.text[span.start : span.end], span.value))
             if settings.noise and not instance.spans:
                 self._words += _PLAIN_WORD.findall(instance.text)
@@ -67,6 +61,9 @@ class Variation:
     def __call__(self, instance: Instance, draw: random.Random) -> Instance:
         if instance.spans and draw.random() < self._settings.swap:
             instance = self._swap(instance, draw)
+        for change in (self._parts.cross, self._parts.graft, self._parts.respell):
+            if instance.spans and self._settings.recombine and draw.random() < self._settings.recombine:
+                instance = change(instance, draw)
         if instance.spans and self._settings.surrogates and draw.random() < self._settings.surrogates:
             instance = self._invent(instance, draw)
         if self._words and draw.random() < self._settings.noise:
@@ -76,12 +73,12 @@ class Variation:
     def _swap(self, instance: Instance, draw: random.Random) -> Instance:
         for index in range(len(instance.spans)):
             span = instance.spans[index]
-            if (kind := _kind(instance, span)) and kind in self._mentions:
+            if (kind := kind_of(instance, span)) and kind in self._mentions:
                 text, value = draw.choice(self._mentions[kind])
                 if value is None:
                     # Fresh digits teach a model to copy a number rather than recall it. Dates keep theirs.
                     text = re.sub(r"(?<=\d{4})\d", lambda _: draw.choice("0123456789"), text)
-                instance = _splice(instance, span.start, span.end, text, value)
+                instance = splice(instance, span.start, span.end, text, value)
         return instance
 
     def _invent(self, instance: Instance, draw: random.Random) -> Instance:
@@ -94,11 +91,11 @@ class Variation:
             text, value = None, span.value
             if span.label not in TEMPORAL and span.label in CATEGORY_OF and span.label != "AGE":
                 text = substitutes.replace(span)
-            elif value and value == read.value and _FULL_DATE.match(value) and _kind(original, original.spans[index]):
+            elif value and value == read.value and _FULL_DATE.match(value) and kind_of(original, original.spans[index]):
                 text = timeline.shifted(read, days)
                 value = (date.fromisoformat(value[:10]) + timedelta(days)).isoformat() + value[10:]
             if text:
-                instance = _splice(instance, instance.spans[index].start, instance.spans[index].end, text, value)
+                instance = splice(instance, instance.spans[index].start, instance.spans[index].end, text, value)
         return instance
 
     def _add_noise(self, instance: Instance, draw: random.Random) -> Instance:
@@ -112,27 +109,5 @@ class Variation:
             return instance
         start, end = draw.choice(words)
         if draw.random() < 0.5:
-            return _splice(instance, start, end, "")
-        return _splice(instance, start, start, draw.choice(self._words))
-
-
-def _kind(instance: Instance, span: Span) -> tuple[object, ...] | None:
-    """Spans of one kind can stand for each other. None for one whose value rests on its note, as "Friday"'s does."""
-    text = instance.text[span.start : span.end]
-    if span.value and span.value[0].isdigit() and span.value[2:4] not in text:
-        return None
-    shape = text[0].isdigit(), text[0].islower(), text.isupper(), len(text) > 2, " " in text
-    return span.label, instance.locale, span.value is None, *shape
-
-
-def _splice(instance: Instance, start: int, end: int, text: str, value: str | None = None) -> Instance:
-    """Put `text` at [start, end), which is either a whole span or outside all of them."""
-    growth = len(text) - (end - start)
-    spans = []
-    for span in instance.spans:
-        if (span.start, span.end) == (start, end):
-            span = replace(span, end=end + growth, value=value)
-        elif span.start >= end:
-            span = span.moved(growth)
-        spans.append(span)
-    return replace(instance, text=instance.text[:start] + text + instance.text[end:], spans=tuple(spans))
+            return splice(instance, start, end, "")
+        return splice(instance, start, start, draw.choice(self._words))

@@ -65,6 +65,7 @@ class Augment(config.Settings):
     swap: float = Field(default=0, ge=0, le=1)
     surrogates: float = Field(default=0, ge=0, le=1)
     noise: float = Field(default=0, ge=0, le=1)
+    recombine: float = Field(default=0, ge=0, le=1)
     templates: tuple[str, ...] = ()
     rare_labels: int = Field(default=0, ge=0)
 

@@ -1,0 +1,20 @@
+# llmdeid train pythia/best --set data.train=meddocan/train.jsonl --set output=my-model
+version: 1
+description: The most accurate recipe for two CPU cores. It is for pythia-70m, without four bits or ZeRO-3.
+extends: pythia/lora
+model:
+  reset_queries: [4, 5]
+lora:
+  r: 64
+  alpha: 64
+data:
+  empty_share: 0.13
+  max_alike: 50
+  validation_share: 0
+augment:
+  swap: 0.5
+  recombine: 0.45
+  rare_labels: 120
+trainer:
+  num_train_epochs: 13
+  learning_rate: 2.5e-4
