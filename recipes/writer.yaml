@@ -1,11 +1,9 @@
 # llmdeid train writer --set data.train=sentences.jsonl --set output=writer-model
-# llmdeid/models/writer/README.md has the `synth` command that makes the corpus, and shows how to train on.
+# llmdeid/models/writer/README.md has the commands of both its stages.
 version: 1
-description: How the bundled generative model is trained, on one pass over invented sentences.
+description: How the bundled generative model is trained, in single passes over invented sentences.
 extends: pythia/lora
 prompt: dated
-# On the development notes, this finds more spans than 0.5 does, at the same F1.
-threshold: 0.3
 model:
   reset_queries: [4, 5]
 lora:

@@ -1,6 +1,8 @@
 """The bundled generative model."""
 
 import shutil
+from datetime import date
+from itertools import cycle
 
 import transformers
 
@@ -16,6 +18,15 @@ def test_it_writes_spans_and_their_values():
     (found,) = Pipeline.load("writer", overrides=["raw=true"]).annotate([note])
     assert quoted(found) == [("Pell", "DOCTOR"), ("4/9/21", "DATE"), ("3 weeks", "DURATION"), ("today", "DATE")]
     assert [span.value for span in found.spans] == [None, "2021-09-04", "P3W", "2021-10-12"]
+
+
+def test_the_locale_tells_the_day_from_the_month():
+    days = [date(2010 + month, month, day) for month in range(1, 13) for day in (2, 7, 11) if day != month]
+    forms = {"en_US": "{0.month}/{0.day}/{0.year}", "en_GB": "{0:%d/%m/%Y}", "en_AU": "{0.day}/{0.month}/{0:%y}"}
+    notes = [Document(f"Admitted on {form.format(day)}.", locale=at) for at, form in forms.items() for day in days]
+    found = Pipeline.load("writer", overrides=["raw=true"]).annotate(notes)
+    right = [[span.value for span in note.spans] == [day.isoformat()] for note, day in zip(found, cycle(days))]
+    assert sum(right) > 0.95 * len(right)
 
 
 def test_its_export_answers_with_or_without_a_locale(cli, tmp_path):

@@ -6,7 +6,7 @@ corpora:
   # The same training notes. A few-shot prompt is six times as long as its sentence.
   few: {train: 50, test: 6}
   synth: {synth: 3000, locale: en_AU, sentences: true, fewest_values: 1, train: 2000, test: 200}
-equal: {epochs: 16, batch: 16}
+equal: {epochs: 24, batch: 16}
 pythia:
   k: 5
   deduplicate: true
@@ -14,7 +14,8 @@ pythia:
   augment: false
   seed: 0
   recipe:
-    patience: 2
+    # F1 on ten notes wavers. With less patience, a run stops by chance while its loss is still falling.
+    patience: 4
     data.max_chars: 200
     data.empty_share: 0.3
     data.validation_share: 0.2
@@ -41,7 +42,7 @@ tables:
         method: lora
         rates: *adapters
         # F1 looks at spans alone, and levels off long before the values do.
-        recipe: {prompt: dated, trainer.metric_for_best_model: loss}
+        recipe: {prompt: dated, trainer.metric_for_best_model: loss, patience: 2}
       - corpus: synth
         model: [pythia-14m, pythia-31m, pythia-70m, pythia-160m]
         method: icl
