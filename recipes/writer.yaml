@@ -1,5 +1,5 @@
 # llmdeid train writer --set data.train=sentences.jsonl --set output=writer-model
-# llmdeid/models/writer/README.md has the commands of both its stages.
+# llmdeid/models/writer/README.md has the commands of its three stages.
 version: 1
 description: How the bundled generative model is trained, in single passes over invented sentences.
 extends: pythia/lora
