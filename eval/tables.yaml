@@ -73,11 +73,14 @@ fake_names:
 
 meddocan:
   from: meddocan.json
-  columns:
+  columns: &scores
     Precision: "{recognition.micro.precision:.3f}"
     Recall: "{recognition.micro.recall:.3f}"
     Micro F1: "{recognition.micro.f1:.4f}"
     Macro F1: "{recognition.macro.f1:.3f}"
+meddocan_best:
+  from: meddocan_best.json
+  columns: *scores
 training_speed:
   from: training_speed.json
   columns: {Trainer: "{trainer}", Settings: "{settings}", Tokens a CPU second: "{tokens_per_s}"}

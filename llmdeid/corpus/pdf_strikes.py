@@ -21,7 +21,8 @@ def struck(layer: Any, shapes: Iterable[Box]) -> set[int]:
     """
     rules = [box for box in shapes if box[2] - box[0] > box[3] - box[1]]
     letters = sorted(_letters(layer)) if rules else []
-    baselines, found = [letter[0] for letter in letters], set()
+    baselines = [letter[0] for letter in letters]
+    found: set[int] = set()
     tallest = max((box[3] - box[1] for *_, box in letters), default=0)
     for left, bottom, right, top in rules:
         level = (bottom + top) / 2

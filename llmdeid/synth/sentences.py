@@ -69,7 +69,7 @@ def _either_way(sentence: Document, random: Random) -> Iterator[Document]:
             if not any(other.end > span.start - len(cue) for other in sentence.spans if other.start < span.start):
                 text = f"{cue}{first}{found[1]}{second}{sentence.text[found.end() : span.end]}"
                 yield replace(
-                    sentence, text=text, id=f"{sentence.id}-date", spans=[Span(len(cue), len(text), span.label)]
+                    sentence, text=text, id=f"{sentence.id}-date", spans=(Span(len(cue), len(text), span.label),)
                 )
                 return
 
