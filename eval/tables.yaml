@@ -142,6 +142,9 @@ scaling:
   across: "{method}"
   cell: "{micro_f1!i:.3f}"
   names: {icl: ICL, lora: LoRA, full: Full tuning}
+converged:
+  from: converged_scaling.csv
+  columns: {System: "{name}", Micro F1: "{micro_f1!i:.3f}"}
 ablations:
   from: ablations.csv
   where:

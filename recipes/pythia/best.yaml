@@ -2,6 +2,8 @@
 version: 1
 description: The most accurate recipe for two CPU cores. It is for pythia-70m, without four bits or ZeRO-3.
 extends: pythia/lora
+# Recombined sentences hold more spans than real ones, which leaves the model too ready to write one.
+threshold: 0.8
 model:
   reset_queries: [4, 5]
 lora:
