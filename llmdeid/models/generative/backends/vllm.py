@@ -1,5 +1,6 @@
 """Generation by vLLM in this process."""
 
+import multiprocessing.util
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -27,6 +28,8 @@ class VllmBackend:
         self.context = context
         self._dialect = dialect
         self._engine = self._vllm.LLM(str(folder), **options)
+        # At exit, Python would wait for ever for the engine's process, as vLLM may stop it only after that wait.
+        multiprocessing.util.Finalize(self, self._engine.llm_engine.engine_core.shutdown, exitpriority=0)
 
     def complete(self, requests: Sequence[Request]) -> list[Reply]:
         if not requests:
