@@ -20,6 +20,8 @@ class Muon(torch.optim.AdamW):
     A few directions of a small Pythia's activations dwarf the rest, and AdamW spends most of each step on those.
     """
 
+    step_size = _STEP
+
     def __init__(self, groups: list[dict[str, Any]], owner: Any, **settings: Any) -> None:
         super().__init__(groups, **settings)
         self._matrices = self.matrices_of(owner)
@@ -27,9 +29,9 @@ class Muon(torch.optim.AdamW):
     def matrices_of(self, owner: Any) -> set[torch.Tensor]:
         return {weight for name, weight in owner.named_parameters() if _FACTOR.search(name)}
 
-    def stride(self, gradient: torch.Tensor, state: dict[str, Any], keep: float) -> torch.Tensor:
-        """A matrix's step over the learning rate. The state's momentum has taken in the gradient."""
-        return _level(gradient.lerp(state["momentum"], keep).flatten(1).float()).reshape(gradient.shape).mul_(_STEP)
+    def direction(self, gradient: torch.Tensor, state: dict[str, Any], keep: float) -> torch.Tensor:
+        """A matrix's direction, with a root mean square of 1. The state's momentum has taken in the gradient."""
+        return _level(gradient.lerp(state["momentum"], keep).flatten(1).float()).reshape(gradient.shape)
 
     @torch.no_grad()
     def step(self, closure: None = None) -> None:
@@ -41,7 +43,8 @@ class Muon(torch.optim.AdamW):
                 # AdamW looks for `step` in every state that it loads.
                 state = self.state[weight] = self.state[weight] or {"step": 0, "momentum": torch.zeros_like(weight)}
                 state["momentum"].lerp_(weight.grad, 1 - keep)
-                weight.mul_(1 - rate * group["weight_decay"]).sub_(self.stride(weight.grad, state, keep), alpha=rate)
+                direction = self.direction(weight.grad, state, keep)
+                weight.mul_(1 - rate * group["weight_decay"]).sub_(direction, alpha=rate * self.step_size)
                 state["step"] += 1
                 weight.grad = None  # AdamW passes over it.
         super().step()

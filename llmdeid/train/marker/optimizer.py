@@ -12,10 +12,12 @@ _STEPS_APART, _MEMORY, _FAINTEST = 8, 0.7, 1e-3
 
 
 class LazyMuon(Muon):
+    step_size = _STEP
+
     def matrices_of(self, owner: Any) -> set[torch.Tensor]:
         return {weight for weight in owner.encoder.layers.parameters() if weight.ndim == 2}
 
-    def stride(self, gradient: torch.Tensor, state: dict[str, Any], keep: float) -> torch.Tensor:
+    def direction(self, gradient: torch.Tensor, state: dict[str, Any], keep: float) -> torch.Tensor:
         momentum = state["momentum"]
         is_tall = len(momentum) > momentum.shape[1]
         wide = momentum.T if is_tall else momentum
@@ -25,4 +27,4 @@ class LazyMuon(Muon):
             scales = (squares.clamp(min=0) + _FAINTEST * squares.mean() + 1e-30).rsqrt()
             state["leveller"] = (vectors * scales) @ vectors.T
         level = momentum @ state["leveller"] if is_tall else state["leveller"] @ momentum
-        return level.mul_(_STEP / (level.square().mean().sqrt() + 1e-30))
+        return level.div_(level.square().mean().sqrt() + 1e-30)
