@@ -59,6 +59,15 @@ def read_yaml(path: Path) -> dict[str, Any]:
     return data
 
 
+def merge(*layers: dict[str, Any]) -> dict[str, Any]:
+    """The layers as one, each outranking those before it, at every depth."""
+    merged: dict[str, Any] = {}
+    for key, value in (item for layer in layers for item in layer.items()):
+        below = merged.get(key)
+        merged[key] = merge(below if isinstance(below, dict) else {}, value) if isinstance(value, dict) else value
+    return merged
+
+
 def override(data: dict[str, Any], assignments: Iterable[str]) -> dict[str, Any]:
     """Apply `a.b=value` assignments in place. Values are read as YAML."""
     for assignment in assignments:

@@ -47,7 +47,7 @@ def _lessons(notes: Iterable[Document], random: Random) -> Iterator[Document]:
     for note in notes:
         empty_share = _EMPTY_PROSE_SHARE if note.extra["layout"] == "carrier" else _EMPTY_SHARE
         for part in instances.cut(note, max_chars=MAX_CHARS, days=temporal.note_days):
-            frame = re.sub(r"\W", "", _retyped(part.text, part.spans, (span.label for span in part.spans))[0]).lower()
+            frame = part.frame.lower()
             before = due.get(frame, random.random())
             due[frame] = min(before + _share(part), _MOST_ALIKE) if part.spans else min(before + empty_share, 2)
             if int(due[frame]) > int(before):

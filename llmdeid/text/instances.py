@@ -3,6 +3,7 @@
 import hashlib
 import json
 import random
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -33,6 +34,14 @@ class Instance:
     @property
     def items(self) -> list[target.Item]:
         return target.items_of(self.text, self.spans)
+
+    @property
+    def frame(self) -> str:
+        """What sentences that differ only in their spans have in common."""
+        text = self.text
+        for span in reversed(self.spans):
+            text = text[: span.start] + span.label + text[span.end :]
+        return re.sub(r"\W", "", text)
 
     def as_document(self) -> Document:
         """A document of one sentence, which also says where it came from and what its answer is."""

@@ -56,6 +56,8 @@ def check(name: str | Path, assignments: Iterable[str] = ()) -> None:
         from llmdeid.train.arguments import arguments
 
         arguments(recipe, Path("model"))
+        if isinstance(recipe, LmRecipe) and (first := recipe.first_stage()):
+            arguments(first, Path("model"))
 
 
 def _check(recipe: Recipe) -> None:

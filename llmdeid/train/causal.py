@@ -17,7 +17,7 @@ from llmdeid.models.generative.grounding import AnswerGrammar
 from llmdeid.models.generative.prompt import Template, spell_labels
 from llmdeid.models.generative.recognizer import LlmRecognizer
 from llmdeid.models.generative.seq2seq import abbreviate
-from llmdeid.models.manifest import Base, LmManifest, Segmentation, model_folder
+from llmdeid.models.manifest import FILE, Base, LmManifest, Segmentation, model_folder
 from llmdeid.models.settings import ModelSettings
 from llmdeid.models.tagging.gate import SentenceGate
 from llmdeid.models.tagging.head import Head, TorchScorer
@@ -38,12 +38,38 @@ def check(recipe: LmRecipe) -> None:
     for template in (recipe.prompt, *recipe.augment.templates):
         Template.load(template)
     model.lora_config(recipe.lora)
+    if first := recipe.first_stage():
+        check(first)
 
 
 def train(run: TrainingRun, recipe: LmRecipe) -> None:
-    earlier = model_folder(recipe.model.start_from) if recipe.model.start_from else None
+    adapted = model_folder(recipe.model.start_from) if recipe.model.start_from else None
+    first = recipe.first_stage()
+    is_main = _fit(run, recipe, _first_model(run, recipe, first) if first else adapted)
+    model.release()
+    if adapted and is_main:
+        adapt.conclude(run, adapted)
+
+
+def _first_model(run: TrainingRun, recipe: LmRecipe, stage: LmRecipe) -> Path:
+    """Train or resume the first stage. Its model lies among the run's checkpoints, and goes with them."""
+    folder = run.output / checkpoints.FIRST_STAGE
+    if not (folder / FILE).exists():
+        # This also finds a fault in the second stage's settings before the first has run.
+        if trainer.begin(run, recipe).should_save:
+            run.stamp.begin(run.output)
+        say("The first of two stages")
+        corpora = [([note], run.weights[note.id]) for note in run.documents]
+        _fit(TrainingRun(stage, folder, corpora, run.validation or None, run.callbacks), stage, None)
+    ranks.meet()
+    say("The second of two stages")
+    return folder
+
+
+def _fit(run: TrainingRun, recipe: LmRecipe, earlier: Path | None) -> bool:
+    """Returns whether this is the process that wrote the model."""
     shares = augment.shares(run.instances, recipe.data, run.weights, recipe.augment.rare_labels)
-    if earlier:
+    if earlier and recipe.model.start_from:
         shares += adapt.further(run, earlier, sum(share for _, share in shares))
     args = trainer.begin(run, recipe)
     if recipe.chain > 1:
@@ -51,9 +77,7 @@ def train(run: TrainingRun, recipe: LmRecipe) -> None:
             raise LlmdeidError("A chain does not train under DeepSpeed or FSDP. Use the single or ddp file.")
         run.callbacks = [*run.callbacks, callbacks.Chain(recipe.chain)]
     trainer.fit(run, recipe, args, _course(run, recipe, args, earlier, shares))
-    model.release()
-    if earlier and args.should_save:
-        adapt.conclude(run, earlier)
+    return bool(args.should_save)
 
 
 def _course(
@@ -127,7 +151,8 @@ def _describe(run: TrainingRun, recipe: LmRecipe, earlier: Path | None) -> tuple
             raise LlmdeidError(f"tagging_layers carries over from {earlier}, and can't be changed. Set it to null.")
         base, tokenizer = start.base_folder(earlier), weights.load_tokenizer(start.tokenizer_folder(earlier))
         if start.weights == "full":
-            start = start.model_copy(update={"base": Base(name=str(earlier.resolve())), "reset_queries": ()})
+            origin = start.base if recipe.method == "full" else Base(name=str(earlier.resolve()))
+            start = start.model_copy(update={"base": origin, "reset_queries": ()})
     else:
         name = recipe.model.name
         base = hub.fetch(name, recipe.model.revision)

@@ -15,6 +15,7 @@ from llmdeid.text.instances import Instance, digest
 from llmdeid.train.recipe import Recipe
 
 FOLDER = "checkpoints"
+FIRST_STAGE = f"{FOLDER}/first-stage"
 _STAMP = f"{FOLDER}/run.json"
 _FREE_TO_CHANGE = ("logging_", "save_", "eval_")
 
@@ -47,7 +48,7 @@ class RunStamp(config.Settings):
         """The newest whole checkpoint of this run. A checkpoint of another run is an error."""
         saved = (path for path in (output / FOLDER).glob("checkpoint-*") if _is_whole(path))
         latest = max(saved, key=lambda path: int(path.name.rpartition("-")[2]), default=None)
-        if latest:
+        if latest or (output / FIRST_STAGE / manifest.FILE).exists():
             self.check_same(output, output / FOLDER)
         return latest
 
@@ -67,7 +68,7 @@ class RunStamp(config.Settings):
 
 def remove(output: Path) -> None:
     """Delete the checkpoints. TensorBoard's logs lie among them, and stay."""
-    for path in (output / FOLDER).glob("checkpoint-*"):
+    for path in (*(output / FOLDER).glob("checkpoint-*"), *output.glob(FIRST_STAGE)):
         shutil.rmtree(path)
     (output / _STAMP).unlink(missing_ok=True)
     with contextlib.suppress(OSError):

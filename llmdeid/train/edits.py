@@ -1,18 +1,9 @@
 """What every way of varying a labelled sentence needs."""
 
-import re
 from dataclasses import replace
 
 from llmdeid.document import Span
 from llmdeid.text.instances import Instance
-
-
-def frame_of(instance: Instance) -> str:
-    """What sentences that differ only in their spans have in common."""
-    text = instance.text
-    for span in reversed(instance.spans):
-        text = text[: span.start] + span.label + text[span.end :]
-    return re.sub(r"\W", "", text)
 
 
 def kind_of(instance: Instance, span: Span) -> tuple[object, ...] | None:

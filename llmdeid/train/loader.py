@@ -31,7 +31,7 @@ def load(name: str | Path, assignments: Iterable[str] = (), *, measure: bool = F
     sizes, adapting = data.pop("sizes", None) or {}, data.pop("adapting", None) or {}
 
     def build(*layers: dict[str, Any], origin: object = name) -> Recipe:
-        settings = config.override(_merge(data, *layers), assignments)
+        settings = config.override(config.merge(data, *layers), assignments)
         if (system := str(settings.get("system", "causal"))) not in SYSTEMS:
             raise LlmdeidError(f"{name}: system must be one of {', '.join(SYSTEMS)}.")
         return config.validate(SYSTEMS[system], settings, str(origin))
@@ -53,13 +53,13 @@ def load(name: str | Path, assignments: Iterable[str] = (), *, measure: bool = F
         start = LmManifest.load(folder)
         base, revision = (str(folder), None) if start.weights == "full" else (start.base.name, start.base.revision)
         if adapting:
-            adapting = _merge({"data": start.segmentation.model_dump(exclude={"version"})}, adapting)
+            adapting = config.merge({"data": start.segmentation.model_dump(exclude={"version"})}, adapting)
     size = Path(base).name.removesuffix("-deduped")
     if size not in sizes and measure:
         size = _nearest(sizes, base, revision)
     sized = sizes.get(size, {})
     if (share := adapting.pop("rate_share", None)) and (rate := build(sized).trainer.get("learning_rate")):
-        adapting = _merge({"trainer": {"learning_rate": float(f"{share * rate:.3g}")}}, adapting)
+        adapting = config.merge({"trainer": {"learning_rate": float(f"{share * rate:.3g}")}}, adapting)
     return build(sized, adapting)
 
 
@@ -74,7 +74,7 @@ def _for_a_marker(own: dict[str, Any]) -> Recipe:
         "data": among(own.get("data", {}), Data.model_fields.keys() - MarkerRecipe.unused),
     }
     stock = _read("marker")
-    return config.validate(MarkerRecipe, _merge(stock, stock.pop("adapting"), usable), "marker")
+    return config.validate(MarkerRecipe, config.merge(stock, stock.pop("adapting"), usable), "marker")
 
 
 def _nearest(sizes: Collection[str], name: str, revision: str | None) -> str:
@@ -111,14 +111,6 @@ def _read(name: str | Path, children: tuple[Path, ...] = (), only_own: bool = Fa
     inherited = _read(parent if parent in bundled() else path.parent / str(parent), (*children, path), only_own)
     # What this recipe sets outranks what its parent sets for a size, or for adapting.
     own = {key: value for key, value in data.items() if key not in ("sizes", "adapting")}
-    inherited["sizes"] = {size: _merge(entry, own) for size, entry in (inherited.get("sizes") or {}).items()}
-    inherited["adapting"] = inherited.get("adapting") and _merge(inherited["adapting"], own)
-    return _merge(inherited, data)
-
-
-def _merge(*layers: dict[str, Any]) -> dict[str, Any]:
-    merged: dict[str, Any] = {}
-    for key, value in (item for layer in layers for item in layer.items()):
-        below = merged.get(key)
-        merged[key] = _merge(below if isinstance(below, dict) else {}, value) if isinstance(value, dict) else value
-    return merged
+    inherited["sizes"] = {size: config.merge(entry, own) for size, entry in (inherited.get("sizes") or {}).items()}
+    inherited["adapting"] = inherited.get("adapting") and config.merge(inherited["adapting"], own)
+    return config.merge(inherited, data)

@@ -34,6 +34,12 @@ def anywhere(flag: bool, device: Any) -> bool:
     return bool(count)
 
 
+def meet() -> None:
+    """Wait for every rank to get here."""
+    if distributed.is_initialized():
+        distributed.barrier()
+
+
 @contextlib.contextmanager
 def generating(model: Any, wrapped: Any) -> Iterator[Any]:
     """`model`, for answers whose lengths differ between ranks.

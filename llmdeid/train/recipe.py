@@ -66,6 +66,8 @@ class Augment(config.Settings):
     surrogates: float = Field(default=0, ge=0, le=1)
     noise: float = Field(default=0, ge=0, le=1)
     recombine: float = Field(default=0, ge=0, le=1)
+    blend: float = Field(default=0, ge=0, le=1)
+    scatter: float = Field(default=0, ge=0, le=1)
     templates: tuple[str, ...] = ()
     rare_labels: int = Field(default=0, ge=0)
 
@@ -136,6 +138,14 @@ class Lora(config.Settings):
     targets: Literal["all-linear"] | list[str] = "all-linear"
 
 
+class Stage(config.Settings):
+    """The settings in which a stage of training differs from its recipe."""
+
+    data: dict[Literal["empty_share", "max_alike"], Any] = {}
+    augment: dict[str, Any] = {}
+    trainer: dict[str, Any] = {}
+
+
 class LmRecipe(NeuralRecipe):
     """Unless they are set, `gate`, `screen` and `threshold` are those of the model that it starts from."""
 
@@ -153,10 +163,18 @@ class LmRecipe(NeuralRecipe):
     """Train a head that marks tokens on the model's lowest layers, where the model would otherwise write answers."""
     chain: int = Field(default=1, ge=1)
     """Chain-of-LoRA: train this many adapters of rank `lora.r` in turn, each over those before it."""
+    first: Stage | None = None
+    """An earlier stage, from whose model the recipe's own training starts. `model.start_from` takes its place."""
     model: Model = Model()
     lora: Lora = Lora()
     augment: Augment = Augment()
     unused = frozenset()
+
+    def first_stage(self) -> "LmRecipe | None":
+        if not self.first or self.model.start_from:
+            return None
+        settings = self.model_dump(exclude_unset=True, exclude={"first", "gate"})
+        return config.validate(LmRecipe, config.merge(settings, self.first.model_dump()), "first")
 
     @pydantic.model_validator(mode="after")
     def _adapts_something(self) -> Self:
@@ -166,6 +184,8 @@ class LmRecipe(NeuralRecipe):
         plain = not (self.model.start_from or self.lora.model_extra or self.trainer.get("weight_decay"))
         if self.chain > 1 and (self.method == "full" or not plain):
             raise ValueError("chain is for a new, plain LoRA adapter, without weight decay")
+        if self.first and self.chain > 1:
+            raise ValueError("a chain has no first stage; set first=null")
         return self
 
 

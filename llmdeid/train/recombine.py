@@ -11,7 +11,7 @@ from dataclasses import replace
 from random import Random
 
 from llmdeid.text.instances import Instance
-from llmdeid.train.edits import frame_of, kind_of, splice
+from llmdeid.train.edits import kind_of, splice
 
 _WORD, _LETTERS, _LAST_DIGIT = re.compile(r"\S+"), re.compile(r"[^\W\d_]{4,}"), re.compile(r"\d(?!\d)")
 _CUE_WORDS, _FEWEST_GRAFTED = 3, 3
@@ -23,7 +23,7 @@ class Parts:
     def __init__(self, instances: Sequence[Instance]) -> None:
         self._plain = [word for each in instances if not each.spans for word in each.text.split()]
         self._tails: dict[object, list[tuple[Instance, int]]] = defaultdict(list)
-        for each in {frame_of(each): each for each in instances}.values():
+        for each in {each.frame: each for each in instances}.values():
             # A value that rests on its note would be wrong in another.
             if all(kind_of(each, span) for span in each.spans):
                 for span in each.spans:

@@ -8,20 +8,34 @@ lora:
   r: 64
   alpha: 64
 data:
-  empty_share: 0.13
-  max_alike: 50
+  empty_share: 0.24
+  max_alike: 40
   validation_share: 0
 augment:
-  swap: 0.5
+  swap: 0.6
   recombine: 0.45
+  blend: 0.3
+  scatter: 0.5
   rare_labels: 120
 trainer:
-  num_train_epochs: 13
+  num_train_epochs: 16
+  seed: 1
+
+# The model learns to copy spans from easier sentences.
+first:
+  data: {empty_share: 0.13, max_alike: 50}
+  augment: {swap: 0.5, blend: 0, scatter: 0}
+  trainer: {num_train_epochs: 13, seed: 42}
 
 sizes:
   pythia-14m: {trainer: {learning_rate: 5e-4}}
   pythia-31m: {trainer: {learning_rate: 3e-4}}
-  pythia-70m: {model: {reset_queries: [4, 5]}, trainer: {learning_rate: 2.5e-4}}
-  pythia-160m: {trainer: {learning_rate: 2e-4}}
-  pythia-410m: {trainer: {learning_rate: 2e-4}}
-  pythia-1b: {trainer: {learning_rate: 2e-4}}
+  pythia-70m:
+    model: {reset_queries: [4, 5]}
+    first: {trainer: {learning_rate: 2.5e-4}}
+    trainer: {learning_rate: 1.8e-4}
+  pythia-160m: {trainer: {learning_rate: 1.8e-4}}
+  pythia-410m: {trainer: {learning_rate: 1.8e-4}}
+  pythia-1b: {trainer: {learning_rate: 1.8e-4}}
+  pythia-1.4b: {trainer: {learning_rate: 1.8e-4}}
+  pythia-2.8b: {trainer: {learning_rate: 1.8e-4}}

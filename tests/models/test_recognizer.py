@@ -48,7 +48,8 @@ def test_each_label_is_one_token_that_no_text_is_cut_into():
 
 def test_an_answer_cut_off_is_split_and_retried(tuned):
     note = Document("Seen in 2011 by Dr Khan, seen in 2012 by Dr Chen, seen in 2013 by Dr Kim")
-    (outcome,) = Pipeline.load(tuned, overrides=["max_tokens=7"]).examine([note])
+    # The threshold makes even an unsure model write more than one line, which these tokens can't hold.
+    (outcome,) = Pipeline.load(tuned, overrides=["max_tokens=7", "threshold=0.001"]).examine([note])
     assert outcome.counts["sentences_split_and_retried"] > 0
 
 

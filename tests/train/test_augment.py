@@ -43,3 +43,17 @@ def test_rare_labels_are_shown_more_and_form_fields_less():
     weights = defaultdict(lambda: 1, rare=2)
     shown = {e.text[:4]: share for e, share in shares(examples, Data(empty_share=0.5, max_alike=3), weights, 5)}
     assert (shown["A ba"], shown["Pati"], shown["Seen"], shown["No f"]) == (10, 0.1, 0.1, 0.5)
+
+
+def test_a_blend_has_one_names_start_and_anothers_end_and_leaves_dates_alone():
+    texts = [
+        "[Ann Lee|PATIENT] [a.lee@one.org|EMAIL] [4/9/2021|DATE]",
+        "[Bo Tran|PATIENT] [bt@two.net|EMAIL] [5/8/1999|DATE]",
+    ]
+    examples = instances.prepare(map(marked, texts))[0]
+    vary = Variation(examples, Augment(blend=1), {})
+    varied = [vary(examples[0], random.Random(seed)).items for seed in range(40)]
+    names, addresses, dates = ({item.text for item in column} for column in zip(*varied, strict=True))
+    assert (names, dates) == ({"Ann Lee", "Ann Tran"}, {"4/9/2021"})
+    assert {"a.lee@two.net", "a.lee@one.net"} < addresses
+    assert all(address.count("@") == 1 for address in addresses)

@@ -44,6 +44,7 @@ def stop(command, folder, how):
         pytest.param("zero3", "full", marks=slow),
         pytest.param("single", "lora", marks=slow),
         pytest.param("ddp", "lora", marks=slow),
+        pytest.param("ddp", "best", marks=slow),
         pytest.param("zero3-offload", "full", marks=slow),
     ],
 )

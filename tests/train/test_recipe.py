@@ -41,6 +41,10 @@ def test_set_outranks_a_recipe_which_outranks_its_parent(tmp_path):
         ("data: {train: {a.jsonl: 0}}", "greater than 0"),
         ("{system: crf, data: {train: {a.jsonl: 2}}}", "no use for weights"),
         ("patience: 2", "set trainer.eval_strategy"),
+        ("first: {augment: {swap: 2}}", "first: augment.swap"),
+        ("first: {trainer: {max_step: 2}}", "Did you mean max_steps"),
+        ("first: {data: {window: 1}}", "first.data.window"),
+        ("{first: {}, chain: 2}", "set first=null"),
         ("version: 2", "upgrade llmdeid"),
     ],
 )
