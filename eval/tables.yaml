@@ -137,14 +137,11 @@ scale:
   columns: {Notes: "{notes:,}", Knowledge: "{knowledge}", CPU seconds: "{cpu_seconds:.1f}", Peak MiB: "{peak_mib}"}
 
 scaling:
-  from: scaling.csv
+  from: converged_scaling.csv
   columns: {Model: "{model}"}
   across: "{method}"
   cell: "{micro_f1!i:.3f}"
   names: {icl: ICL, lora: LoRA, full: Full tuning}
-converged:
-  from: converged_scaling.csv
-  columns: {System: "{name}", Micro F1: "{micro_f1!i:.3f}"}
 ablations:
   from: ablations.csv
   where:
@@ -157,8 +154,7 @@ ablations:
     Macro F1: "{macro_difference:+.3f} ({macro_p:.3f})"
   names: {icl: ICL, lora: LoRA}
 normalization:
-  from: normalization.csv
-  where: {method: [lora, icl, rules]}
+  from: converged_normalization.csv
   columns: {System: "{name}", Micro F1: "{value_micro_f1!i:.3f}"}
 systems:
   from: systems.csv

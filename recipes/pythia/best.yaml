@@ -3,7 +3,7 @@ version: 1
 description: The most accurate recipe for two CPU cores. Measured on pythia-70m alone, which can't use four bits or ZeRO-3 here.
 extends: pythia/lora
 # Recombined sentences hold more spans than real ones, which leaves the model too ready to write one.
-threshold: 0.8
+threshold: 0.7
 lora:
   r: 64
   alpha: 64

@@ -186,7 +186,7 @@ def test_every_bundled_cell_is_valid(name, cli):
     assert ("micro_f1 0.943" in run.out) == (name == "paper")
 
 
-@pytest.mark.parametrize("name", ["two-cores", "systems", "methods"])
+@pytest.mark.parametrize("name", ["two-cores", "systems", "methods", "converged"])
 def test_the_stored_results_fill_every_cell_and_give_the_stored_tables(name, cli, tmp_path, monkeypatch):
     monkeypatch.setattr("llmdeid.study.figures.draw", lambda *_: [])
     stored = tables.ROOT / "eval/results"

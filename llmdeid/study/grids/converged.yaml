@@ -1,5 +1,4 @@
 # llmdeid study run converged --train meddocan/train.jsonl --test meddocan/dev.jsonl --jobs 2
-# Two cells are stored in eval/results. The other 18 should take four CPU hours.
 version: 1
 name: converged
 corpora:
